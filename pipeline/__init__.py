@@ -1,0 +1,1 @@
+"""From an export of conversations to stored ratings, facts and reports."""

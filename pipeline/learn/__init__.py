@@ -1,0 +1,1 @@
+"""The text learner, and the intents that it assigns."""

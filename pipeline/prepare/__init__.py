@@ -1,0 +1,1 @@
+"""Pure functions from raw conversations to de-identified, measured ones."""

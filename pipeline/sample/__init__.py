@@ -1,0 +1,1 @@
+"""A seeded simulation of a support assistant, for the demo, tests and benchmarks."""

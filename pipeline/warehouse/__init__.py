@@ -1,0 +1,1 @@
+"""Facts derived from the store, and the queries over them."""
