@@ -1,0 +1,1 @@
+"""De-identification: raw text goes no further than this package."""

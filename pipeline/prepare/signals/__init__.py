@@ -1,0 +1,1 @@
+"""What a conversation shows without an LLM."""
