@@ -1,1 +1,1 @@
-"""A seeded simulation of a support assistant, for the demo, tests and benchmarks."""
+"""Simulated support chats of Snorkelbean, a made-up seller of coffee and connected brewers."""
