@@ -1,0 +1,199 @@
+"""Values that follow a label, or that answer the assistant's request for one."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from pipeline.prepare.privacy.addresses import POSTCODE
+from pipeline.prepare.privacy.dates import DATE
+from pipeline.prepare.privacy.folding import WORD
+from pipeline.prepare.privacy.kinds import Kind
+from pipeline.prepare.privacy.labels import Label
+from pipeline.prepare.privacy.numbers import EXTENSION, is_impersonal
+from pipeline.prepare.privacy.transcript import BLANK, Transcript
+from pipeline.prepare.privacy.words import is_ordinary
+
+# What may stand between a label and its value.
+_LINK = re.compile(
+    r"""(?: [ \t\n:=\#"'`*(>°-]{1,8} | (?<=\bno)\. | (?<=\bnr)\.
+          | (?: is | was | are | s | its | it | be | should | would | number | no | nr | n | on | at
+              | me | file | digits | now | to | as | es | ist | lautet | est | e | el | le | il | o
+              | am | em | au | al ) \b
+        ){0,10}+""",
+    re.VERBOSE,
+)
+_STATES = re.compile(r"[:=]|\b(?:is|was|es|ist|lautet|est|e)\b")
+_SAME_SENTENCE = re.compile(
+    r"(?:[^.?!\n\0\1]|(?<=\bm[rs])\.|\.(?=\w)|!(?=\w)){0,48}+[^\s\0\1]{0,64}+"
+)
+_REQUEST = re.compile(
+    r"\?|\b(?:please|provide|need|enter|confirm|verify|give|tell|send|share|what|can i|may i"
+    r"|could|can you|and your|favor|bitte|merci de|veuillez|favore)\b"
+)
+
+_EDGE = r"(?<![\w$€£@./-])"
+_STOP = r"(?! [\w@%] | [.,/:-][0-9] )"
+_CODE = rf"""{_EDGE} (?: [0-9]{{2,6}} (?: [ ][0-9]{{2,6}} ){{1,5}} (?: [ ]?[a-z] \b (?![ '][a-z]) )?
+                       | [a-z0-9]{{1,40}}+ (?: [_./-][a-z0-9]{{1,40}}+ ){{0,6}} ) {_STOP}"""
+_TOKEN = r"""(?<![^\s\0:="'`*(>]) [^\s\0\1"'`*(] [^\s\0\1"'`]{2,199}"""
+_PATTERNS = {
+    kind: re.compile(pattern, re.VERBOSE)
+    for kind, pattern in {
+        Kind.PHONE: rf"{_EDGE} \(?\+? [0-9] (?: [ ()./-]{{0,3}}[0-9] ){{6,14}} {EXTENSION} {_STOP}",
+        Kind.CARD: rf"{_EDGE} [0-9] (?: (?: [ .-]{{0,3}}[0-9] ){{11,18}} | [0-9]{{3}} ) {_STOP}",
+        Kind.CVV: rf"{_EDGE} [0-9]{{3,8}} {_STOP}",
+        Kind.IBAN: rf"{_EDGE} [a-z]{{2}}[0-9]{{2}} (?: [ ]? (?=[a-z]{{0,4}}[ ]?[0-9]) \w{{1,4}} ){{3,8}}",
+        Kind.BIRTH_DATE: DATE,
+        Kind.ADDRESS: rf"{_EDGE} {POSTCODE} {_STOP}",
+        Kind.USERNAME: rf"(?<![\w.-]) \w{{1,40}}+ (?: [.-]\w{{1,40}}+ ){{0,3}} (?![@(\['])",
+        Kind.SECRET: _TOKEN,
+        **dict.fromkeys((Kind.GOV_ID, Kind.ACCOUNT, Kind.ORDER), _CODE),
+    }.items()
+}
+_WHOLE_DATE = re.compile(DATE, re.VERBOSE)
+_QUANTITY = re.compile(
+    r"""(?: 19 | 20 ) [0-9]{2} | [0-9]{1,2}00 | [0-9]+ \. [0-9]{1,2} | v? [0-9]{1,2} (?:\.[0-9]+)+
+      | [0-9.-]+ -? (?: st | nd | rd | th | [kmgt]b | [kcm]?[gml] | [ap]m | [xpk] | days? | hours?
+                      | digits? | characters? | bit | inch | pack | months? | years? | step )""",
+    re.VERBOSE,
+)
+_ERROR_CODE = re.compile(r"[A-Z]{1,8}[-_]?[0-9]{1,4}|0x\w+|AADSTS\w+")
+_SOURCE_CODE = re.compile(r"^[$<{%\[/]|[\w>][(\[]|://|\.\.\.|^\W+$|^x+$")
+_FREE_ADDRESS = re.compile(
+    r"(?=[^\n\0\1]{0,30}[0-9])[\w' /-]{6,50}(?:, [\w' /-]{2,25}){0,3}(?=[.\n\0]|$)"
+)
+
+
+def find_labelled(transcript: Transcript, labels: Sequence[Label]) -> None:
+    text = transcript.unclaimed()
+    for label in labels:
+        pattern = _PATTERNS.get(label.kind)
+        if pattern is None:
+            continue
+        start = value_start(text, label)
+        stated = bool(_STATES.search(text, label.end, start))
+        value = pattern.match(text, start)
+        if value and _claim(transcript, value, label.kind, sure=label.sure, stated=stated):
+            continue
+        # "The order number from the email is 5512": look on, but only for a telling shape.
+        if label.sure and (sentence := _SAME_SENTENCE.match(text, label.end)):
+            for value in pattern.finditer(text, label.end, sentence.end() + 24):
+                if value.start() >= sentence.end() or _claim(transcript, value, label.kind):
+                    break
+
+
+def find_free_addresses(transcript: Transcript, labels: Sequence[Label]) -> None:
+    """What follows "my address is", for the streets that no pattern knows."""
+    text = transcript.unclaimed()
+    for label in labels:
+        if label.kind is Kind.ADDRESS:
+            start = value_start(text, label)
+            stated = label.phrase == "liveat" or _STATES.search(text, label.end, start)
+            address = _FREE_ADDRESS.match(text, start) if stated else None
+            if address and not all(map(is_ordinary, re.findall(r"[^\W\d]+", address[0])[:2])):
+                transcript.claim(*address.span(), Kind.ADDRESS)
+
+
+def value_start(text: str, label: Label) -> int:
+    link = _LINK.match(text, label.end)
+    return link.end() if link else label.end
+
+
+def replies(
+    transcript: Transcript, labels: Sequence[Label]
+) -> Iterator[tuple[int, int, list[Kind]]]:
+    """The start and end of each user message that follows a request, and the kinds requested."""
+    named: dict[int, list[Kind]] = {}
+    for label in labels:
+        if label.sure:
+            named.setdefault(transcript.index_at(label.start), []).append(label.kind)
+    requested: dict[Kind, None] = {}
+    answered = False
+    for index, passage in enumerate(transcript.passages):
+        start, end = transcript.starts[index], transcript.starts[index + 1] - 1
+        if passage.role == "assistant":
+            if answered:
+                requested, answered = {}, False
+            is_brief = end - start < 40  # "And the order number"
+            if index in named and (is_brief or _REQUEST.search(transcript.folded, start, end)):
+                requested |= dict.fromkeys(named[index])
+        elif passage.role == "user":
+            answered = True
+            if requested:
+                yield start, end, list(requested)
+
+
+def find_answers(transcript: Transcript, answers: Sequence[tuple[int, int, list[Kind]]]) -> None:
+    # Narrow shapes first, so that a birth date is not taken for the account number.
+    for kind in _PATTERNS:
+        asked = [(start, end, kinds) for start, end, kinds in answers if kind in kinds]
+        text = transcript.unclaimed() if asked else ""
+        for start, end, kinds in asked:
+            is_bare = len(text[start:end].replace(BLANK, " ").split()) == 1
+            for value in _PATTERNS[kind].finditer(text, start, end):
+                is_an_id = value[0].isdigit() and not {Kind.ORDER, Kind.ACCOUNT}.isdisjoint(kinds)
+                if is_an_id and kind in (Kind.USERNAME, Kind.SECRET) and len(value[0]) > 6:
+                    continue
+                # A lone word is more likely the name, if that was asked for too.
+                is_whole = is_bare and BLANK not in text[start:end] and Kind.PERSON not in kinds
+                _claim(transcript, value, kind, sure=is_bare, stated=is_whole)
+
+
+def _claim(
+    transcript: Transcript,
+    match: re.Match[str],
+    kind: Kind,
+    *,
+    sure: bool = False,
+    stated: bool = False,
+) -> bool:
+    """Claim the match if it can be a value of this kind.
+
+    `sure`: a value was promised at this very place. `stated`: it comes after "is" or a colon.
+    """
+    start, value = match.start(), match[0]
+    if kind is Kind.SECRET:
+        value = re.split(r"[;&](?=\w{1,30}=)", value)[0].rstrip(".,;:)}?*")
+    typed = transcript.text[start : start + len(value)]
+    if not _is_plausible(value, typed, kind, sure=sure, stated=stated):
+        return False
+    if not (sure or stated) and is_impersonal(transcript, match):
+        return False
+    return transcript.claim(start, start + len(value), kind)
+
+
+def _is_plausible(value: str, typed: str, kind: Kind, *, sure: bool, stated: bool) -> bool:
+    if value.isalpha():
+        if kind in (Kind.SECRET, Kind.USERNAME):
+            return sure and stated and len(value) > 2 and not is_ordinary(value)
+        is_code = typed.isupper() and len(value) >= 6 and kind in (Kind.ACCOUNT, Kind.ORDER)
+        return is_code and not is_ordinary(value) and (sure or not _is_pronounceable(value))
+    digits = sum(map(str.isdigit, value))
+    match kind:
+        case Kind.BIRTH_DATE | Kind.IBAN | Kind.ADDRESS:
+            return True
+        case Kind.CVV:
+            return sure or not _QUANTITY.fullmatch(value)
+        case Kind.CARD:
+            return sure or digits > 4
+        case Kind.PHONE:
+            return not _WHOLE_DATE.match(value) and (sure or digits >= 9 or "-" in value[3:4])
+    if _WHOLE_DATE.fullmatch(value) and not sure or len(value) < 3:
+        return False
+    if _QUANTITY.fullmatch(value) and not (sure and stated and value.isdigit()):
+        return False
+    if kind in (Kind.SECRET, Kind.USERNAME):
+        if _SOURCE_CODE.search(value) and not (digits and sure and stated):
+            return False
+        if not digits:
+            is_phrase = all(map(is_ordinary, WORD.findall(value)))
+            return not is_phrase and (sure or stated) and (stated or "-" not in value)
+        if value.isdigit():
+            return sure or 4 <= digits <= 8 and kind is Kind.SECRET
+        return sure and stated or (len(value) >= 6 and not _ERROR_CODE.fullmatch(typed))
+    if sure:
+        return digits >= 2 or (digits > 0 and len(value) >= 5)
+    return digits >= 4 or (digits > 0 and len(value) >= 6 and typed.isupper() and typed.isalnum())
+
+
+def _is_pronounceable(word: str) -> bool:
+    return not re.search(r"[^aeiouy]{4}|q[^u]", word)

@@ -1,0 +1,54 @@
+"""Dates as people write them. Only a cue makes one a birth date."""
+
+import re
+
+_MONTHS = (
+    "january jan enero januar janvier janeiro gennaio",
+    "february feb febrero februar fevrier fevereiro febbraio",
+    "march mar marzo marz mars marco",
+    "april apr abril avril aprile",
+    "may mayo mai maio maggio",
+    "june jun junio juni juin junho giugno",
+    "july jul julio juli juillet julho luglio",
+    "august aug agosto aout",
+    "september sep sept septiembre septembre setembro settembre",
+    "october oct octubre oktober octobre outubro ottobre",
+    "november nov noviembre novembre novembro",
+    "december dec diciembre dezember decembre dezembro dicembre",
+)
+MONTH_NUMBERS = {name: n for n, names in enumerate(_MONTHS, 1) for name in names.split()}
+
+_MONTH = rf"(?: {'|'.join(MONTH_NUMBERS)} ) \b"
+_DAY = r"[0-3]?[0-9] (?: st | nd | rd | th | er | \. )?"
+_YEAR = r"(?: 19 | 20 ) [0-9]{2}"
+DATE = rf"""(?<![\w.,/-]) (?:
+      {_YEAR} [./-] [01]?[0-9] [./-] [0-3]?[0-9]
+    | [0-3]?[0-9] [ ./-] [0-3]?[0-9] [ ./-] (?: {_YEAR} | [0-9]{{2}} )
+    | {_DAY} [ -]? (?: of[ ] | de[ ] )? {_MONTH} (?: \.?,?[ -] (?: de[ ] )? (?: {_YEAR} | '?[0-9]{{2}} ) )?
+    | {_MONTH} \.?[ ] {_DAY} (?: ,?[ ] {_YEAR} )?
+    ) (?! [0-9] | [./-][0-9] )"""
+
+_PART = re.compile(r"[0-9]+|[a-z]{3,}")
+
+
+def other_spellings(date: str) -> list[str]:
+    """The normalised ways to write a folded date, so that 1990-03-07 finds "March 7, 1990"."""
+    parts = _PART.findall(date)
+    numbers = [int(part) for part in parts if part.isdigit() and len(part) <= 4]
+    years = [number for number in numbers if number > 1900]
+    named = [MONTH_NUMBERS[part] for part in parts if part in MONTH_NUMBERS]
+    rest = named + [number for number in numbers if 0 < number <= 31]
+    if len(years) != 1 or len(rest) != 2:
+        return []
+    year = years[0]
+    is_ordered = named or numbers[0] == year
+    spellings = []
+    for month, day in [rest] if is_ordered else [rest, rest[::-1]]:
+        if month <= 12:
+            spellings += [f"{year}{month:02}{day:02}", f"{month}{day}{year}", f"{day}{month}{year}"]
+            spellings += [f"{month:02}{day:02}{year}", f"{day:02}{month:02}{year}"]
+            ordinal = {1: "st", 2: "nd", 3: "rd"}.get(day % 10 if day // 10 != 1 else 0, "th")
+            for name in _MONTHS[month - 1].split():
+                for written in (f"{day}", f"{day}{ordinal}"):
+                    spellings += [f"{name}{written}{year}", f"{written}{name}{year}"]
+    return spellings

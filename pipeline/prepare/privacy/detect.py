@@ -1,0 +1,32 @@
+from collections.abc import Sequence
+
+from pipeline.prepare.privacy import cues
+from pipeline.prepare.privacy.addresses import find_addresses
+from pipeline.prepare.privacy.fields import find_fields
+from pipeline.prepare.privacy.kinds import Kind
+from pipeline.prepare.privacy.labels import find_labels
+from pipeline.prepare.privacy.name_cues import find_names
+from pipeline.prepare.privacy.numbers import find_long_numbers, find_phones
+from pipeline.prepare.privacy.shapes import find_keys, find_shapes
+from pipeline.prepare.privacy.transcript import Passage, Transcript
+
+
+def detect(passages: Sequence[Passage]) -> Transcript:
+    """Run the detectors, surest first: each sees only what the earlier ones left."""
+    transcript = Transcript(passages)
+    labels = find_labels(transcript)
+    answers = list(cues.replies(transcript, labels))
+
+    find_fields(transcript)
+    find_keys(transcript)
+    # A password may look like anything, so it goes before the shapes that could split it.
+    cues.find_labelled(transcript, [label for label in labels if label.kind is Kind.SECRET])
+    find_shapes(transcript)
+    find_addresses(transcript)
+    cues.find_labelled(transcript, [label for label in labels if label.kind is not Kind.SECRET])
+    cues.find_free_addresses(transcript, labels)
+    find_phones(transcript)
+    cues.find_answers(transcript, answers)
+    find_long_numbers(transcript)
+    find_names(transcript, labels, answers)
+    return transcript

@@ -1,0 +1,144 @@
+"""Values that their JSON key or tag name marks as personal."""
+
+import re
+from functools import lru_cache
+
+from pipeline.prepare.privacy.folding import fold
+from pipeline.prepare.privacy.kinds import Kind
+from pipeline.prepare.privacy.labels import MEANINGS, Meaning
+from pipeline.prepare.privacy.names import is_name, looks_like_a_person
+from pipeline.prepare.privacy.transcript import Transcript
+from pipeline.prepare.privacy.words import is_ordinary, word_set
+
+SPEAKER = ("",)  # the path of a user message's `name`
+
+_KEY_WORD = re.compile(r"[A-Z]?[a-zß-ÿ]+|[A-Z]+(?![a-z])|[0-9]+")
+_PEOPLE = word_set("""
+    customer client user passenger patient guest recipient payee holder owner sender contact caller
+    driver beneficiary traveler traveller attendee employee author member person profile buyer
+    billing shipping legal display real preferred account card from to visitor requester assignee
+    manager doctor student tenant spouse child parent name""")
+_THINGS = word_set("""
+    product item sku plan model variant option error version build flight tool function file promo
+    coupon company brand store merchant hotel event app device category project city country""")
+_DETAILS = word_set("line value id number no full first last given family middle")
+_CONTACT_KINDS = (Kind.EMAIL, Kind.PHONE, Kind.BIRTH_DATE, Kind.USERNAME)
+_MISSING = word_set("null none true false unknown n/a na redacted required invalid missing")
+_DATE_OR_AMOUNT = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}\b.*|-?[0-9]+\.[0-9]{1,2}")
+_LONGEST_VALUE = 200
+
+
+def find_fields(transcript: Transcript) -> None:
+    fields = [
+        (passage, start)
+        for passage, start in zip(transcript.passages, transcript.starts, strict=False)
+        if passage.path
+    ]
+    # A bare "name" beside an email or a birth date is a person's; beside a price, a product's.
+    records_of_people = {
+        (passage.path[:-1], passage.role)
+        for passage, _ in fields
+        if (meaning := _meaning(passage.path)) and meaning.sure and meaning.kind in _CONTACT_KINDS
+    }
+    for (text, role, path), start in fields:
+        value = text.strip()
+        meaning = _meaning(path) if path != SPEAKER else _speaker(value)
+        if meaning is None:
+            if not _THINGS.isdisjoint(_words(path[-1])):
+                transcript.public.add(fold(value))
+            continue
+        if meaning.kind is Kind.PERSON and not meaning.sure:
+            beside_contact = (path[:-1], role) in records_of_people
+            fits = looks_like_a_person(value) or (beside_contact and is_name(value, strict=True))
+        else:
+            fits = _fits(value, meaning)
+        if fits:
+            start += text.index(value)
+            transcript.claim(start, start + len(value), meaning.kind)
+
+
+def _speaker(name: str) -> Meaning | None:
+    if fold(name) in _PEOPLE or fold(name) in ("human", "anonymous"):
+        return None
+    return Meaning(
+        Kind.PERSON if is_name(name) else Kind.EMAIL if "@" in name else Kind.USERNAME, sure=True
+    )
+
+
+def _fits(value: str, meaning: Meaning) -> bool:
+    kind, sure = meaning
+    folded = fold(value)
+    if not value or folded in _MISSING:
+        return False
+    if kind is Kind.SECRET:
+        return sure or (
+            len(value) >= 8
+            and " " not in value
+            and not value.isalpha()
+            and (not is_ordinary(folded))
+        )
+    if len(value) > _LONGEST_VALUE or ("@" in value) != (kind is Kind.EMAIL):
+        return False
+    digits = sum(map(str.isdigit, value))
+    match kind:
+        case Kind.EMAIL:
+            return " " not in value
+        case Kind.PERSON:
+            return is_name(value)
+        case Kind.USERNAME:
+            return sure or (" " not in value and not is_ordinary(folded))
+        case Kind.ADDRESS:
+            return "://" not in value and (digits > 0 or " " in value)
+        case Kind.BIRTH_DATE | Kind.CVV:
+            return digits >= 3
+        case Kind.IP:
+            return False  # its shape says more than its key
+        case Kind.PHONE:
+            return digits >= (6 if sure else 9) and len(value) - digits < 12
+    if _DATE_OR_AMOUNT.fullmatch(value) or value.count(" ") > digits:
+        return False
+    if sure:
+        return digits > 0 or (value.isupper() and not is_ordinary(folded))
+    return digits >= 5 or (digits > 0 and len(value) >= 6)
+
+
+@lru_cache(maxsize=4096)
+def _words(key: str) -> tuple[str, ...]:
+    return tuple(fold(word) for word in _KEY_WORD.findall(key[-80:]))
+
+
+@lru_cache(maxsize=4096)
+def _meaning(path: tuple[str, ...]) -> Meaning | None:
+    """Read a key by its last words; one such as "id" or "line1" borrows from its parent."""
+    words = _words(path[-1])
+    if words[-2:] != ("last", "4"):
+        words = tuple(word for word in words if not word.isdigit())
+    parent = tuple(word.removesuffix("s") for word in _words(path[-2])) if len(path) > 1 else ()
+    if len(words) > 1 and words[-1] == "line":
+        words = words[:-1]
+    if not words:
+        return None
+    if words[-1] in ("name", "names") and "".join(words[-2:]) not in _NAMED_OTHERWISE:
+        owner = words[-2:-1] or parent[-1:]
+        if not _THINGS.isdisjoint(owner):
+            return None
+        return Meaning(Kind.PERSON, sure=not _PEOPLE.isdisjoint(owner))
+    if len(words) == 1 and words[0] in _DETAILS and parent:
+        if parent[-1] == "name":
+            return Meaning(Kind.PERSON, sure=True)
+        if parent[-1] == "addres" and words[0] == "line":
+            return Meaning(Kind.ADDRESS, sure=True)
+        words = (*parent, *words) if words[0] != "value" else _words(path[-2])
+    if not _THINGS.isdisjoint(words[-2:]):
+        return None
+    for first in range(max(0, len(words) - 4), len(words)):
+        phrase = "".join(words[first:])
+        meaning = MEANINGS.get(phrase) or MEANINGS.get(phrase.removesuffix("s"))
+        if meaning and phrase not in ("id", "ids", "key", "keys", "text", "call"):
+            return meaning
+    return Meaning(Kind.PERSON, sure=False) if words[-1] in ("by", "to", "from") else None
+
+
+_NAMED_OTHERWISE = frozenset(
+    phrase for phrase in MEANINGS if phrase.endswith("name") and phrase != "name"
+)

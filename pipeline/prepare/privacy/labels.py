@@ -1,0 +1,118 @@
+"""The words that announce a personal value, in prose, in a question or as a JSON key."""
+
+from typing import NamedTuple
+
+from pipeline.prepare.privacy.folding import normalise
+from pipeline.prepare.privacy.kinds import Kind
+from pipeline.prepare.privacy.transcript import Transcript, beginnings_of
+
+
+class Meaning(NamedTuple):
+    kind: Kind
+    sure: bool  # "order number" promises a value; "order" only may have one after it
+
+
+class Label(NamedTuple):
+    phrase: str
+    start: int
+    end: int
+    kind: Kind
+    sure: bool
+
+
+_ACCOUNTS = """account, acct, acc, customer, client, member, membership, patient, policy, contract,
+    subscriber, subscription, loyalty, employee, student, routing, meter, serial, frequent flyer,
+    gift card, payment method, cuenta, cliente, contrato, poliza, konto, kunden, vertrags, compte,
+    contrat, conta, conto, contratto"""
+_ORDERS = """order, booking, reservation, confirmation, reference, ref, res, tracking, invoice, bill,
+    ticket, case, claim, transaction, shipment, parcel, receipt, pedido, reserva, factura, bestell,
+    bestellung, buchungs, rechnung, rechnungs, auftrags, sendungs, commande, facture, dossier,
+    encomenda, fatura, ordine, prenotazione, fattura"""
+_GOV_IDS = """passport, licence, license, tax, national, social security, national insurance, ni, nhs,
+    medicare, pasaporte, reisepass, pass, ausweis, personalausweis, steuer, passeport, passaporte,
+    passaporto, securite sociale"""
+
+
+def _numbered(nouns: str) -> str:
+    """Every way to say "the number of" each noun."""
+    forms = (
+        "{0} id, {0} ids, {0} number, {0} numbers, {0} no, {0} num, {0} nr, {0} nummer, {0} code,"
+        "{0} ref, {0} reference, numero de {0}, numero do {0}, numero da {0}, numero di {0},"
+        "numero d {0}, numero {0}, codice {0}"
+    )
+    return ",".join(forms.format(noun) for noun in nouns.split(","))
+
+
+_MAYBE = {
+    Kind.PERSON: """customer, passenger, patient, guest, recipient, payee, holder, owner, sender,
+        contact, caller, driver, beneficiary, traveler, traveller, attendee, employee, author""",
+    Kind.PHONE: """call, text, ring, reach, number, whatsapp, sms, fax, numero, nummer, llamar,
+        llamame, appeler, rappeler, erreichbar, ligar, chiamare""",
+    Kind.CARD: "card, visa, mastercard, amex, cc, tarjeta, karte, kreditkarte, carte, cartao, carta",
+    Kind.GOV_ID: "passport, licence, license, pasaporte, reisepass, passeport, passaporte, sin, tin",
+    Kind.ACCOUNT: """account, acct, member, membership, policy, contract, id, gift card, cuenta,
+        contrato, konto, vertrag, compte, contrat, conta, conto, contratto""",
+    Kind.ORDER: _ORDERS + ", orders",
+    Kind.USERNAME: "user, login, handle, logged in as, signed in as, usuario, utente, benutzer",
+    Kind.SECRET: "token, key, secret, pass, pw, bearer, authorization, clave, chave",
+    Kind.ADDRESS: "street, live at, ship to, deliver to, shipping to",
+}
+_SURE = {
+    Kind.PERSON: """name, names, full name, first name, last name, middle name, given name,
+        family name, surname, forename, maiden name, nickname, cardholder, card holder,
+        account holder, who am i speaking, who am i talking, who am i chatting, with whom,
+        who is this, should i call you, nombre, apellido, apellidos, como se llama, como te llamas,
+        vorname, nachname, namen, heißen sie, heißt du, nom, prenom, nome, sobrenome, apelido,
+        cognome, come si chiama, come ti chiami""",
+    Kind.EMAIL: "email, e mail, email address, e mail address",
+    Kind.PHONE: """phone, phone number, phone no, telephone, telephone number, tel, mobile, cell,
+        mobile number, cell number, cellphone, contact number, callback number, landline, msisdn,
+        my number, your number, telefono, movil, celular, telefon, telefonnummer, handynummer,
+        rufnummer, portable, telefone, telemovel, cellulare""",
+    Kind.CARD: """card number, card no, credit card number, cc number, pan, ending in, ending with,
+        ends in, ends with, card ending, last 4, last four, kartennummer, kreditkartennummer,"""
+    + _numbered("tarjeta, carte, cartao, carta"),
+    Kind.CVV: "cvv, cvv2, cvc, cvc2, security code, prufnummer, cryptogramme, codigo de seguridad",
+    Kind.IBAN: "iban",
+    Kind.GOV_ID: """ssn, social security, my social, national insurance, nino, itin, ein, tfn, bsn, dni,
+        nie, nif, curp, cpf, cnpj, rg, codice fiscale, aadhaar, pesel, id card,"""
+    + _numbered(_GOV_IDS),
+    Kind.BIRTH_DATE: """date of birth, dates of birth, birth date, birthday, bday, dob, d o b, born,
+        nacimiento, naci, nacido, nacida, geburtsdatum, geburtstag, geboren, naissance, ne le,
+        nee le, nascimento, nasci, nascido, nascida, nascita, nato il, nata il""",
+    Kind.IP: "ip, ip address",
+    Kind.ACCOUNT: "sort code, mrn, imei, iccid, vin, id number, my id, license plate, number plate,"
+    + _numbered(_ACCOUNTS),
+    Kind.ORDER: "pnr, record locator, localizador, rma," + _numbered(_ORDERS),
+    Kind.USERNAME: """username, user name, user id, login name, login id, screen name, gamertag,
+        nombre de usuario, benutzername, identifiant, nom d utilisateur, nome de usuario,
+        nome de utilizador, nome utente""",
+    Kind.SECRET: """password, passwd, pwd, passcode, passphrase, pin, pin number, pin code, otp,
+        verification code, one time code, 2fa code, access code, recovery code, backup code,
+        security answer, api key, secret key, access key, private key, account key, license key,
+        client secret, access token, auth token, api token, refresh token, contrasena, passwort,
+        kennwort, mot de passe, senha, palavra passe""",
+    Kind.ADDRESS: """address, street address, zip, zip code, postcode, postal code, direccion,
+        domicilio, codigo postal, adresse, anschrift, plz, postleitzahl, code postal, endereco,
+        morada, cep, indirizzo""",
+}
+
+MEANINGS = {
+    normalise(phrase): Meaning(kind, sure)
+    for sure, table in ((False, _MAYBE), (True, _SURE))
+    for kind, phrases in table.items()
+    for phrase in phrases.split(",")
+}
+_BEGINNINGS = beginnings_of(MEANINGS)
+
+
+def find_labels(transcript: Transcript) -> list[Label]:
+    """The labels in reading order. The longest wins, so "user name" is not also "name"."""
+    labels: list[Label] = []
+    for phrase, start, end in transcript.phrases(_BEGINNINGS, most_words=4):
+        if phrase in MEANINGS:
+            if labels and start == labels[-1].start:
+                labels.pop()
+            if not labels or end > labels[-1].end:
+                labels.append(Label(phrase, start, end, *MEANINGS[phrase]))
+    return labels

@@ -1,0 +1,268 @@
+"""The places in a chat where a name is to be expected."""
+
+import re
+from collections.abc import Sequence
+
+from pipeline.prepare.privacy.folding import WORD, normalise
+from pipeline.prepare.privacy.given_names import GIVEN_NAMES
+from pipeline.prepare.privacy.kinds import Kind
+from pipeline.prepare.privacy.labels import Label
+from pipeline.prepare.privacy.names import CLAUSE_END, Cue, name_end
+from pipeline.prepare.privacy.transcript import BLANK, Transcript, beginnings_of
+from pipeline.prepare.privacy.words import WORD_NAMES, is_ordinary, word_set
+
+_TITLES = """mr, mrs, ms, miss, mx, dr, prof, professor, sr, sra, srta, dra, senor, senora, senhor,
+    senhora, herr, herrn, frau, monsieur, madame, mme, mlle, signor, signora, sig, dott"""
+_RELATIONS = """wife, husband, partner, son, daughter, mother, father, mom, mum, dad, brother, sister,
+    friend, colleague, coworker, boss, manager, landlord, landlady, neighbor, neighbour, roommate,
+    aunt, uncle, cousin, niece, nephew, grandma, grandpa, grandmother, grandfather, grandson,
+    granddaughter, girlfriend, boyfriend, fiance, fiancee, teacher, tenant, nurse, madre, padre,
+    hijo, hija, esposo, esposa, marido, mutter, vater, sohn, tochter, mann, mere, pere, fils, fille,
+    mari, femme, mae, pai, filho, filha, moglie, marito, figlio, figlia"""
+_SIGN_OFFS = """regards, sincerely, best, cheers, wishes, yours, truly, faithfully, warmly, love,
+    thanks, thank you, atentamente, saludos, saludo, gruße, grußen, gruß, grusse, grussen,
+    cordialement, atenciosamente, cumprimentos, saluti"""
+_PHRASES = {
+    Cue.FAINT: """under, signed by, signed for by, on behalf of, spoke to, spoke with, talked to,
+        speak to, speak with, belongs to, addressed to, attn, cc, he is, she is, he was, she was,
+        it s, its, up for, account for, booked for, reservation for, booking for, gift for,
+        letter to, email to, message to, note to, reply to, payment to, transfer to, money to,
+        assigned to, meeting with, appointment with, chatting with, speaking with, speaking to""",
+    Cue.LIKELY: f"""{_RELATIONS}, thanks, thank you, hi, hello, hey, dear, welcome, welcome back,
+        morning, afternoon, evening, bye, goodbye, sorry, meet you, this is, named, sign it,
+        sign it as, sign as, signed, name of, don, dona, hola, gracias, estimado, estimada, soy, hallo,
+        danke, dank, liebe, lieber, guten tag, ich bin, hier ist, hier spricht, bonjour, merci, cher,
+        chere, je suis, ola, oi, obrigado, obrigada, prezado, prezada, sou, sou o, sou a, aqui e,
+        ciao, grazie, gentile, buongiorno, sono, firma como, nombre de, nome de, nom de, nome di""",
+    Cue.STRONG: f"{_TITLES}, i m, im, i am, call me, i go by",
+    Cue.STATED: "me llamo, ich heiße, ich heisse, m appelle, me chamo, chamo me, mi chiamo",
+}
+_CUES = {normalise(p): cue for cue, phrases in _PHRASES.items() for p in phrases.split(",")}
+_TITLE_WORDS, _RELATION_WORDS, _SIGN_OFF_WORDS = (
+    frozenset(map(normalise, phrases.split(","))) for phrases in (_TITLES, _RELATIONS, _SIGN_OFFS)
+)
+_BEGINNINGS = beginnings_of([*_CUES, *_SIGN_OFF_WORDS])
+
+_TITLE = rf"(?: (?: {'|'.join(sorted(_TITLE_WORDS))} ) \b\.?[ ] ){{0,2}}"
+_AFTER_CUE = re.compile(
+    rf",?[ ]{{1,2}} (?: (?: is | called | again | so[ ]much ) ,?[ ] ){{0,2}} \*{{0,2}} {_TITLE}",
+    re.VERBOSE,
+)
+_AFTER_TITLE = re.compile(rf"(?: \.[ ]? | [ ] ) {_TITLE}", re.VERBOSE)
+_AFTER_SIGN_OFF = re.compile(rf"[,.!]?[ ]{{0,2}} (?: \r?\n[ ]{{0,8}} ){{1,3}} {_TITLE}", re.VERBOSE)
+_AFTER_LABEL = re.compile(
+    rf"""(?: [ ] (?: on | for | of | in ) (?: [ ](?: the | my | this | your ) )? [ ][a-z]{{2,12}}
+           | [ ] (?: completo | complet | de[ ]famille ) )?
+         (?P<link> (?: [ \t:="'*-]{{1,6}} | (?<=:)\n
+                     | (?: is | s | was | are | es | ist | lautet | est | e | should[ ]be ) \b
+                   ){{1,5}}+ ) {_TITLE}""",
+    re.VERBOSE,
+)
+_STATES = re.compile(r"[:=a-z]")
+_OWNER = re.compile(
+    r"(?:\b(?:my|your|his|her|their|our|full|legal|customer|user|contact|passenger|patient|guest|holder"
+    r"|mi|su|mein|ihr|mon|votre|meu|seu|mio|suo)[ _]|'s )$"
+)
+_THING = re.compile(r"[a-z](?<!\bthe)(?<!\band)(?<!\bhi)[ _.-]$")
+_ANSWER_START = re.compile(
+    rf"""(?: [\s\1,.:;!"'*/()-]{{1,80}}
+           | (?: yes | yeah | yep | sure | ok | okay | of[ ]course | hi | hello | oh | it'?s | it[ ]is
+               | i'?m | i[ ]am | this[ ]is | that'?s | that[ ]would[ ]be | under | and | thing | my
+               | name | is | sorry | thanks | certainly | claro | si | sim | soy | sou | es | ja | oui
+               | c'est | certo | sono ) \b
+         ){{0,10}}+ {_TITLE}""",
+    re.VERBOSE,
+)
+_NEXT_ITEM = re.compile(r"(?:[,;\n\1]|\band\b|[0-9] )[ \1]{0,80}+")
+_LIST_GAP = re.compile(r",? (?:and|&|y|und|et|e) |/")
+_LINE_START = re.compile(r"(?:\n[-~] ?|\n\n|[.!?] -{1,2} ?)(?=[^\n\0]{2,40}\s{0,3}\0)")
+_SELF_INTRODUCTION = re.compile(r"(?:^|\b(?:hi|hello|hey|there)[,.!]? )$")
+_BEFORE_DETAIL = re.compile(r"""[ ,;:<("|\t-]{1,4}(?:(?:at|on|born|dob|tel|email)[ :]{1,2})?$""")
+_CAPITALISED_RUN = re.compile(r"(?<![\w'-])[A-ZÀ-ÞŁŠŽČİ]")
+_DETAILS = (
+    Kind.EMAIL,
+    Kind.PHONE,
+    Kind.CARD,
+    Kind.IBAN,
+    Kind.GOV_ID,
+    Kind.BIRTH_DATE,
+    Kind.ADDRESS,
+)
+
+# Brands and public figures have names too, and show it by how they are spoken of.
+_TOPIC_BEFORE = re.compile(
+    r"""\b(?: the | an? | some | any | these | those | your | new | pairs?[ ]of | about | brand\W?
+            | who[ ](?:is|was) | (?: book | novel | song | poem | film | made )s?[ ]by | style[ ]of
+            | (?: buy | bought | purchase[ds]? | ordered | sell | stock | works | life )(?:[ ]of)?
+            | saint | st\.? | san | santa | sao | lake | king | queen | president | sobre | uber
+          ) [ ]$""",
+    re.VERBOSE,
+)
+_TOPIC_AFTER = re.compile(
+    r"""(?:'s)? [ _] (?: brand | store | (?:t-)?shirt | jean | jacket | boot | shoe | bag | dress | coat
+                       | sweater | watch | perfume | product | collection | theorem | law | novel
+                       | album | song | movie | film | award | prize | airport | museum ) (?:e?s)? \b""",
+    re.VERBOSE,
+)
+_FIRST_WORDS = GIVEN_NAMES | word_set(
+    "bill bob carol dawn frank grace heather jack mark nick rob rose"
+)
+
+
+def find_names(
+    transcript: Transcript, labels: Sequence[Label], answers: Sequence[tuple[int, int, list[Kind]]]
+) -> None:
+    reader = _Reader(transcript)
+    reader.read_labelled(labels)
+    for start, end, kinds in answers:
+        if Kind.PERSON in kinds:
+            reader.read_answer(start, end)
+    reader.read_cued()
+    reader.read_signatures()
+    reader.read_beside_details()
+    reader.read_unannounced()
+
+
+class _Reader:
+    def __init__(self, transcript: Transcript) -> None:
+        self.transcript = transcript
+        self.text = transcript.unclaimed()
+
+    def end_of_name(self, start: int, cue: Cue) -> int | None:
+        return name_end(self.transcript.text, self.text, start, cue)
+
+    def read(self, start: int, cue: Cue) -> bool:
+        """Claim the name at `start`, and a second one joined to it by "and"."""
+        end = self.end_of_name(start, cue)
+        if end is None or (cue is Cue.FAINT and self.is_topic(start, end)):
+            return False
+        self.transcript.claim(start, end, Kind.PERSON)
+        gap = _LIST_GAP.match(self.text, end)
+        if gap and (second := self.end_of_name(gap.end(), Cue.FAINT)):
+            self.transcript.claim(gap.end(), second, Kind.PERSON)
+        return True
+
+    def is_topic(self, start: int, end: int) -> bool:
+        return bool(
+            _TOPIC_BEFORE.search(self.transcript.before(start, 16))
+            or _TOPIC_AFTER.match(self.text, end)
+        )
+
+    def read_labelled(self, labels: Sequence[Label]) -> None:
+        for label in labels:
+            gap = _AFTER_LABEL.match(self.text, label.end) if label.kind is Kind.PERSON else None
+            if gap is None:
+                continue
+            before = self.transcript.before(label.start, 12)
+            is_stated = bool(_STATES.search(gap["link"]))
+            is_any_name = label.phrase in ("name", "names", "nombre", "nom", "nome")
+            if not label.sure:
+                cue = Cue.LIKELY if ":" in gap["link"] else Cue.FAINT
+            elif not is_any_name or _OWNER.search(before):
+                cue = Cue.STATED if is_stated or not is_any_name else Cue.STRONG
+            elif _THING.search(before) and gap.start("link") == label.end:
+                cue = Cue.FAINT  # "the file name is …"
+            elif "=" in gap["link"] or '"' in gap["link"]:
+                cue = Cue.FAINT  # source code, where most names are of things
+            else:
+                cue = Cue.STRONG if is_stated else Cue.LIKELY
+            self.read(gap.end(), cue)
+
+    def read_answer(self, start: int, end: int) -> None:
+        lead = _ANSWER_START.match(self.text, start, end)
+        first = lead.end() if lead else start
+        is_short = len(self.text[first:end].replace(BLANK, " ").split()) <= 3
+        self.read(first, Cue.STATED if is_short else Cue.STRONG)
+        for item in _NEXT_ITEM.finditer(self.text, first, min(end, first + 300)):
+            self.read(item.end(), Cue.STRONG if is_short else Cue.FAINT)
+
+    def read_cued(self) -> None:
+        for phrase, start, end in self.transcript.phrases(_BEGINNINGS, most_words=3):
+            if phrase in _SIGN_OFF_WORDS and (gap := _AFTER_SIGN_OFF.match(self.text, end)):
+                self.read_last_words(gap.end(), Cue.STRONG, ends="\r\n\0,")
+            cue = _CUES.get(phrase, Cue.FAINT if phrase in _SIGN_OFF_WORDS else None)
+            if cue is None:
+                continue
+            gap = (_AFTER_TITLE if phrase in _TITLE_WORDS else _AFTER_CUE).match(self.text, end)
+            if gap is None:
+                continue
+            if phrase in _TITLE_WORDS:
+                cue = self.title_cue(phrase, start)
+            elif phrase in _RELATION_WORDS and not _OWNER.search(self.transcript.before(start, 8)):
+                cue = Cue.FAINT
+            elif phrase in _RELATION_WORDS and gap[0] in (" ", ", "):
+                cue = Cue.STRONG
+            elif phrase == "thisis":
+                is_greeting = _SELF_INTRODUCTION.search(self.transcript.before(start, 8))
+                cue = Cue.STRONG if is_greeting and is_greeting[0] else Cue.LIKELY
+            elif phrase in _SIGN_OFF_WORDS and gap[0] == ", " and phrase != "best":
+                cue = Cue.LIKELY
+            self.read(gap.end(), cue)
+
+    def title_cue(self, title: str, start: int) -> Cue:
+        typed = self.transcript.text[start : start + len(title)]
+        after_number = self.transcript.before(start, 2).strip().isdigit()
+        if typed in ("MS", "DR", "miss", "SIG", "sig") or after_number:
+            return Cue.FAINT  # "MS Word", "20 ms", "I miss Paris"
+        return Cue.STATED if title in ("mr", "mrs", "herr", "frau") else Cue.STRONG
+
+    def read_last_words(self, start: int, cue: Cue, ends: str) -> None:
+        end = self.end_of_name(start, cue)
+        if end and self.text[end : end + 3].lstrip(" .")[:1] in ends:
+            self.transcript.claim(start, end, Kind.PERSON)
+
+    def read_signatures(self) -> None:
+        for line in _LINE_START.finditer(self.text):
+            if self.transcript.passage_at(line.start()).role == "user":
+                self.read_last_words(line.end(), Cue.LIKELY, ends="\0")
+
+    def read_beside_details(self) -> None:
+        """A name written next to an email, a phone number or the like."""
+        for start, end, kind in list(self.transcript.findings):
+            if kind not in _DETAILS:
+                continue
+            if gap := _BEFORE_DETAIL.search(self.text, max(0, start - 10), start):
+                window = self.transcript.text, max(0, gap.start() - 40), gap.start()
+                for capital in _CAPITALISED_RUN.finditer(*window):
+                    if self.end_of_name(capital.start(), Cue.FAINT) == gap.start():
+                        self.transcript.claim(capital.start(), gap.start(), Kind.PERSON)
+                        break
+            if kind is not Kind.ADDRESS and (gap := _AFTER_CUE.match(self.text, end)):
+                self.read_last_words(gap.end(), Cue.FAINT, ends="\n\0\1,")
+
+    def read_unannounced(self) -> None:
+        """A common given name, or a word from someone's email address, that has no cue."""
+        transcript = self.transcript
+        from_logins = {
+            word
+            for start, end, kind in transcript.findings
+            if kind in (Kind.EMAIL, Kind.USERNAME)
+            for word in re.findall(r"[a-z]{4,}", transcript.folded[start:end].partition("@")[0])
+            if not is_ordinary(word)
+        }
+        wanted = from_logins | (transcript.vocabulary & _FIRST_WORDS)
+        found, topics = [], set()
+        for word, start, word_end in transcript.occurrences(wanted):
+            cue = Cue.LIKELY if word in from_logins else Cue.FAINT
+            end = self.end_of_name(start, cue)
+            if self.is_topic(start, end or word_end):
+                topics.add(word)
+            if end is None:
+                continue
+            # Unprompted, the assistant names authors and inventors far more often than users.
+            is_personal = transcript.passage_at(start).role != "assistant" or word in from_logins
+            is_written_as_name = transcript.text[start].isupper() or CLAUSE_END.match(
+                self.text, end
+            )
+            if word in WORD_NAMES and not _is_full_name(self.text[start:end]):
+                continue
+            if is_personal and is_written_as_name:
+                found.append((word, start, end))
+        for word, start, end in found:
+            if word not in topics:
+                transcript.claim(start, end, Kind.PERSON)
+
+
+def _is_full_name(name: str) -> bool:
+    rest = WORD.findall(name)[1:]
+    return bool(rest) and not any(word in WORD_NAMES or word in GIVEN_NAMES for word in rest[:1])

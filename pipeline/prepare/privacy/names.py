@@ -1,0 +1,132 @@
+"""People's names, found by what a chat says around them."""
+
+import re
+from enum import IntEnum
+
+from pipeline.prepare.privacy.folding import WORD, fold, normalise
+from pipeline.prepare.privacy.given_names import GIVEN_NAMES
+from pipeline.prepare.privacy.words import FUNCTION_WORDS, WORD_NAMES, is_ordinary, word_set
+
+
+class Cue(IntEnum):
+    """How firmly the context promises a name, and so how little the words need to show."""
+
+    FAINT = 1  # "sent to …": a common given name, or two capitalised words that are not ordinary
+    LIKELY = 2  # "Thanks, …": one such word will do
+    STRONG = 3  # "I'm …": lower case will do, if the clause ends there
+    STATED = 4  # "my name is …": anything but an ordinary word
+
+
+PARTICLES = word_set("de del della di da das do dos du la le van von der den ter ten t bin al el")
+_NAME_WORD = re.compile(
+    r"[^\W\d_]{1,30}+(?:(?:-|'(?!(?:s|m|ll|d|ve|re|t)\b))[^\W\d_]{1,30}+){0,3}(?![\w@(]|\.\w\w)"
+)
+_SPACE = re.compile(r" {1,2}'?|(?<=\b\w)\. ?")
+CLAUSE_END = re.compile(
+    r" ?(?:[.,!;:)\n\0\1]|- |$)| (?:and|from|here|with|my|i|by|speaking|again|y|und|et|e)\b"
+)
+_WHOLE_NAME = re.compile(r"[^\W\d_](?:[^\W\d_]|[ .,'’/-]){0,79}")
+_ORGANISATIONS = word_set("""
+    inc ltd llc gmbh corp co company bank group team support service services airlines air store
+    shop hotel clinic hospital university college school street road avenue insurance energy pro
+    plus max mini app cloud studio api bot assistant department centre center""")
+_MOST_WORDS = 6
+
+
+def name_end(typed: str, folded: str, start: int, cue: Cue) -> int | None:
+    """Where the name that begins at `start` ends, or None if no name begins there."""
+    words: list[re.Match[str]] = []
+    position = start
+    while len(words) < _MOST_WORDS and (word := _NAME_WORD.match(folded, position)):
+        capital = typed[position].isupper()
+        if words and capital and word[0] in _ORGANISATIONS and cue < Cue.STATED:
+            return None
+        if not _continues(typed, word, words, cue):
+            break
+        words.append(word)
+        if not (space := _SPACE.match(folded, word.end())):
+            break
+        position = space.end()
+    while words and (words[-1][0] in PARTICLES or _is_stray_letter(typed, words)):
+        if len(words) > 1 and typed[words[-1].start() : words[-1].end()] in ("Le", "Do", "Du"):
+            break
+        words.pop()
+    return words[-1].end() if words and _is_convincing(typed, folded, words, cue) else None
+
+
+def _continues(typed: str, word: re.Match[str], earlier: list[re.Match[str]], cue: Cue) -> bool:
+    text = word[0]
+    capital = typed[word.start()].isupper()
+    if len(text) == 1:
+        return text == "t" or (capital and (text != "i" or typed.startswith(".", word.end())))
+    if text in GIVEN_NAMES or text in PARTICLES:
+        return bool(earlier) or text in GIVEN_NAMES or capital or text == "van"
+    if earlier and not capital and typed[earlier[0].start()].isupper() and cue < Cue.STATED:
+        return False
+    if text in WORD_NAMES:
+        return capital or not earlier or bool(CLAUSE_END.match(word.string, word.end()))
+    if not all(map(is_ordinary, text.split("-"))):
+        return True
+    # An ordinary word is a surname if it has a capital and the clause ends there: "Ann Street".
+    is_titled = typed[word.start() : word.end()].istitle() and text not in FUNCTION_WORDS
+    if not earlier:
+        return is_titled and cue is Cue.STATED and bool(CLAUSE_END.match(word.string, word.end()))
+    is_second = len(earlier) == 1 and (cue is Cue.STATED or earlier[0][0] in GIVEN_NAMES)
+    return is_titled and is_second and not typed.startswith((":", " ID"), word.end())
+
+
+def _is_stray_letter(typed: str, words: list[re.Match[str]]) -> bool:
+    return len(words[-1][0]) == 1 and (len(words) == 1 or words[-1][0] == "a")
+
+
+def _is_convincing(typed: str, folded: str, words: list[re.Match[str]], cue: Cue) -> bool:
+    first, end = words[0][0], words[-1].end()
+    written = typed[words[0].start() : end]
+    full = [word[0] for word in words if len(word[0]) > 1 and word[0] not in PARTICLES]
+    ends_clause = bool(CLAUSE_END.match(folded, end))
+    if not full:
+        return False
+    if first.partition("-")[0] in GIVEN_NAMES:
+        return True
+    if cue is Cue.STATED:
+        return written[0].isupper() or first not in WORD_NAMES or ends_clause or len(full) > 1
+    is_acronym = written.isupper() and len(written) <= 5
+    if written[0].isupper() and not is_acronym:
+        if cue is Cue.FAINT:
+            return len(words) > 1
+        return first not in WORD_NAMES or len(full) > 1 or ends_clause
+    return cue is Cue.STRONG and ends_clause and not is_acronym and len(full) <= 3
+
+
+def is_name(value: str, *, strict: bool = False) -> bool:
+    """Whether a whole value is written like a name; if `strict`, with no ordinary word in it."""
+    if not _WHOLE_NAME.fullmatch(value):
+        return False
+    words = WORD.findall(fold(value))
+    ordinary = [is_ordinary(word) and not is_listed_name(word) for word in words]
+    return len(words) <= _MOST_WORDS and not (strict and any(ordinary))
+
+
+def looks_like_a_person(value: str) -> bool:
+    """Whether a value with no cue is a name: "Nora Quist" is, and "Nordic Sofa Bed" is not."""
+    if not is_name(value):
+        return False
+    words = WORD.findall(fold(value))
+    return (words[0] in GIVEN_NAMES and len(words) <= 2) or (
+        is_name(value, strict=True) and not GIVEN_NAMES.isdisjoint(words)
+    )
+
+
+def is_listed_name(word: str) -> bool:
+    return word in GIVEN_NAMES or word in WORD_NAMES or word in PARTICLES
+
+
+def name_parts(name: str) -> list[str]:
+    """The normalised words by which the rest of a chat may refer to this person."""
+    words = [normalise(word) for word in re.split(r"[\s,/]+", name)]
+    words += WORD.findall(fold(name)) if "-" in name else []
+    return [
+        word
+        for word in words
+        if len(word) > 1 and word not in PARTICLES and word not in FUNCTION_WORDS
+    ]

@@ -1,0 +1,80 @@
+"""Phone numbers and long identifiers that nothing announces."""
+
+import re
+
+from pipeline.prepare.privacy.kinds import Kind
+from pipeline.prepare.privacy.transcript import Transcript
+
+EXTENSION = r"(?: ,?[ ]? (?: x | ext\.? | extension ) [ ]? [0-9]{1,5} )?"
+_PHONE = re.compile(
+    rf"""(?= [0-9(+] ) (?<![a-z0-9$€£#=^*]) (?<![0-9][.,/-]) (?:
+        \(? (?: \+[ ]? | 00 ) [1-9] (?: [ ().-]{{0,3}} [0-9] ){{7,14}}           # international
+      | (?: 1[ .-]? )? (?: \([0-9]{{3}}\)[ .-]{{0,3}} | [0-9]{{3}}[ .-]{{1,3}} )
+            [0-9]{{3}} [ .-]{{0,3}} [0-9]{{4}}                                   # North America
+      | \(? 0[1-9] (?: [ ()./-]{{0,3}} [0-9] ){{7,10}}                           # trunk zero
+      | \([0-9]{{2}}\) [ ]? [0-9]{{4,5}} [ -]? [0-9]{{4}}                        # Brazil
+      | [6-9][0-9]{{2}} (?: (?:[ ][0-9]{{3}}){{2}} | (?:[ ][0-9]{{2}}){{3}} )    # Iberia
+      | [6-9][0-9]{{4}} [ -] [0-9]{{5}} | 1[3-9][0-9] (?:[ -][0-9]{{4}}){{2}}    # India, China
+    ) {EXTENSION} (?! [a-z0-9] | [.,:-][0-9] )""",
+    re.VERBOSE,
+)
+_DATE_FIRST = re.compile(r"[0-9]{2}([./-])[0-9]{2}\1(?:19|20)[0-9]{2}\b|0[1-9] 0[1-9] 0[1-9]")
+_DIGIT_WORD = r"(?:zero|oh|one|two|three|four|five|six|seven|eight|nine|double|triple)"
+_SPOKEN_NUMBER = re.compile(rf"\b{_DIGIT_WORD}(?:[ ,-]{{1,2}}{_DIGIT_WORD}\b){{6,}}+")
+_DIGIT_WORDS = frozenset(_DIGIT_WORD[3:-1].split("|"))
+
+_LONG_NUMBER = re.compile(
+    r"""(?<![\w$€£.,/=^*+-]) (?:
+        [0-9]{9,24} | (?<=\#) [0-9]{5,8}
+      | [a-z]{1,4} -? [0-9]{6,24} [a-z]{0,2} | [a-z]{2,4} - [0-9]{4} - [0-9]{5,12}
+      | [0-9]{3} - [0-9]{7} (?: -[0-9]{7} )? | 1z [a-z0-9]{16}
+    ) (?! \w | [.,-][0-9] )""",
+    re.VERBOSE,
+)
+_PUBLIC_CODE = re.compile(r"kb|cve|ghsa|iso|rfc|err|sku|aadsts|[a-f][0-9]{6}$|[0-9]{1,3}0{5,}$")
+_NOT_PERSONAL_BEFORE = re.compile(
+    r"""(?: \b (?: item | product | sku | part | model | isbn | ean | upc | error | version | build
+                 | timestamp | epoch | seed | commit | issue | colou?r | factors?[ ]of | equals )
+            s? (?: \W{1,4} (?: ids? | number | no | code | is ) ){0,2} \W{0,6}
+          | (?: [=×÷^$€£{] | [0-9)][ ]?[+*/] | [0-9][ ][x-] ) [ ]? ) $""",
+    re.VERBOSE,
+)
+_NOT_PERSONAL_AFTER = re.compile(
+    r"[ ]?(?:[=×÷^%€]|[+*/][ ]?[0-9(]|[x-] [0-9]|\\[a-z]|(?:bytes|ms|seconds|euros?|times)\b)"
+)
+
+
+def find_phones(transcript: Transcript) -> None:
+    text = transcript.unclaimed()
+    for start, end in transcript.stretches_with_digits:
+        for phone in _PHONE.finditer(text, start, end):
+            is_bare = phone[0].isdigit()  # as likely an order number: an answer may say which
+            if not (is_bare or _DATE_FIRST.match(phone[0]) or is_impersonal(transcript, phone)):
+                transcript.claim(*phone.span(), Kind.PHONE)
+    if len(_DIGIT_WORDS & transcript.vocabulary) >= 3:
+        for spoken in _SPOKEN_NUMBER.finditer(text):
+            transcript.claim(*spoken.span(), Kind.PHONE)
+
+
+def find_long_numbers(transcript: Transcript) -> None:
+    text = transcript.unclaimed()
+    for start, end in transcript.stretches_with_digits:
+        for number in _LONG_NUMBER.finditer(text, start, end):
+            passage = transcript.passage_at(number.start())
+            # A JSON value is judged by its key: most long numbers there are times and products.
+            is_whole_value = passage.path and len(passage.text) == len(number[0])
+            if is_whole_value or _PUBLIC_CODE.match(number[0]):
+                continue
+            if not is_impersonal(transcript, number):
+                transcript.claim(*number.span(), Kind.NUMBER)
+
+
+def is_impersonal(transcript: Transcript, number: re.Match[str]) -> bool:
+    """Whether the chat shows this to be a product, an error code, an amount or part of a sum."""
+    if number[0].startswith("+"):
+        return False
+    return bool(
+        transcript.is_public(*number.span())
+        or _NOT_PERSONAL_BEFORE.search(transcript.before(number.start(), 28))
+        or _NOT_PERSONAL_AFTER.match(transcript.folded, number.end())
+    )

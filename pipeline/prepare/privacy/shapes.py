@@ -1,0 +1,207 @@
+"""Values that their shape gives away, with no cue.
+
+Every pattern here and in the other detectors is linear: a repeat is either bounded, or possessive
+and anchored to the start of its run.
+"""
+
+import ipaddress
+import re
+from collections.abc import Callable, Iterator
+
+from pipeline.prepare.privacy.kinds import Kind
+from pipeline.prepare.privacy.transcript import Transcript
+
+# Latin letters only, since Chinese and Japanese put no space before a number.
+START = r"(?<![a-z0-9])"
+END = r"(?![a-z0-9])"
+
+_MAILBOX = r"(?<![\w.+%-]) [.+%-]*+ (?P<value> \w (?: [\w.+%-] | (?<=\b[od])' )*"
+_DOMAIN = r"(?: [^\W_][\w-]{0,62}+ \. ){1,6} [^\W\d_]{2,24}"
+_EMAIL = re.compile(rf"{_MAILBOX} (?: @ | [ ]@[ ] | %40 ) {_DOMAIN} )", re.VERBOSE)
+_SPELLED_EMAIL = re.compile(
+    r"""\b (?P<value> [\w.+-]{1,40}+ (?: [ ]dot[ ] \w{1,30}+ ){0,3}
+        (?: [ ]?[(\[]at[)\]][ ]? [\w-]{1,40}+ (?: (?: \. | [ ]dot[ ] | [ ]?[(\[]dot[)\]][ ]? )
+                                                   [a-z]{2,20} ){1,3}
+          | [ ]at[ ] [\w-]{1,40}+ (?: [ ]dot[ ] [a-z]{2,20} ){1,3}
+          | [ ]at[ ] (?: gmail | hotmail | outlook | yahoo | icloud ) (?: \.[a-z]{2,3} ){1,2} ))""",
+    re.VERBOSE,
+)
+_NOT_AN_EMAIL = re.compile(r"^git@|@[1-4]x\.\w+$")
+
+_KEY = re.compile(
+    r"""(?<![\w-]) (?P<value>
+        (?: [spr]k | whsec | gh[pousr] | github_pat | glpat | xox[a-z] | hf | npm | shpat | gsk )
+            [-_] (?= [\w-]{0,60}[0-9] ) [\w-]{12,}+
+      | (?: akia | asia ) [a-z0-9]{16} \b
+      | (?: aiza | ya29\. | sg\.[\w-]{16,40}\. ) [\w-]{25,}+
+      | eyj [\w-]{8,}+ (?: \.[\w-]++ ){1,4}
+      | -----begin [ a-z]{0,20} private[ ]key----- [^-\0]*+ (?: -----end [ a-z]{0,40} ----- )? )""",
+    re.VERBOSE,
+)
+_KEY_PREFIXES = frozenset(
+    {"sk", "pk", "rk", "whsec", "github", "glpat", "hf", "npm", "shpat", "gsk", "sg", "private"}
+)
+_LONG_TOKEN = re.compile(r"(?<![\w+-])[A-Za-z0-9_+-]{24,}+={0,2}")
+_CASE_OR_DIGIT_CHANGE = re.compile(r"[a-z][A-Z0-9]|[0-9][A-Za-z]|[A-Z][0-9]")
+_URL_LOGIN = re.compile(r"://([^\s:/@\0\1]{0,64}+):([^\s/\0\1]{1,128})@")
+_HANDLE = re.compile(r"@(?<![^\s\0(]@)(?<!\n@)(?P<value>[a-z]\w{2,29}+)(?![(/-]|\.\w|\n)")
+_NOT_A_HANDLE = re.compile(
+    r"param|returns?|throws|media|import|echo|override|property|\w*method|dataclass|test|here"
+    r"|everyone|channel|all|type|keyframes|mentions?|user(?:name)?|latest"
+)
+_HOME_FOLDER = re.compile(r"[/\\](?:home|users)[/\\]{1,2}(?P<value>\w[\w.-]{1,31})")
+_SHARED_FOLDER = re.compile(r"user(?:name)?|your\w*|public|shared|default|me|ubuntu|runner|admin")
+_LOGGED_USER = re.compile(
+    r"(?:password|publickey) for (?:invalid user )?(?P<value>[\w.-]{2,32}) from "
+)
+
+_IBAN = re.compile(
+    rf"{START} [a-z]{{2}}[0-9]{{2}} (?: [ -]? [a-z0-9]{{4}} ){{2,7}} (?: [ -]? [a-z0-9]{{1,4}} )?",
+    re.VERBOSE,
+)
+_IBAN_LENGTHS = {
+    country: length
+    for length, countries in {
+        15: "no", 16: "be", 18: "dk fi nl", 19: "si", 20: "at ee lt lu", 21: "ch hr li lv",
+        22: "bg de gb ie rs", 23: "ae il", 24: "ad cz es pk ro sa se sk", 25: "pt", 26: "is tr",
+        27: "fr gr it mc", 28: "cy hu pl", 29: "br eg qa ua", 31: "mt",
+    }.items()
+    for country in countries.split()
+}  # fmt: skip
+
+_GOV_ID = re.compile(
+    rf"""(?<![a-z0-9.-]) (?P<value>
+        [0-9]{{3}} - [0-9]{{2}} - [0-9]{{4}}                          # United States
+      | [0-9]{{3}} \. [0-9]{{3}} \. [0-9]{{3}} - [0-9]{{2}}           # Brazil
+      | [0-9]{{8}} -? [a-z] | [xyz] [0-9]{{7}} [a-z]                  # Spain
+      | [a-z]{{6}} [0-9]{{2}} [a-z] [0-9]{{2}} [a-z] [0-9]{{3}} [a-z] # Italy
+      | [a-z]{{2}} (?: [0-9]{{6}} | (?:[ ][0-9]{{2}}){{3}}[ ] ) [a-d] # United Kingdom
+    ) (?! [a-z0-9] | -[0-9] )""",
+    re.VERBOSE,
+)
+
+_IP = re.compile(
+    r"""(?<![\w.]) (?: [0-9]{1,3} (?: \.[0-9]{1,3} ){3} (?!\w|\.[0-9])
+                     | (?<!:) [0-9a-f]{4} (?: :[0-9a-f]{0,4} ){2,7} (?![\w:]) )""",
+    re.VERBOSE,
+)
+_VERSION_CUE = re.compile(r"\b(?:v|ver|version|versao|build|firmware|release|section)\W{0,3}$|==$")
+_PUBLIC_IPS = frozenset({"8.8.8.8", "8.8.4.4", "1.1.1.1"})
+
+_DIGIT_RUN = re.compile(r"[0-9](?:[ \t\n.,/_-]{0,3}+[0-9]){8,}+")
+_DIGITS = re.compile(r"[0-9]+")
+_YEARS = re.compile(r"(?:(?:19|20)[0-9]{2}|[0-9]{2}00)+")
+
+
+def find_keys(transcript: Transcript) -> None:
+    """Keys, tokens and the logins inside URLs, which would otherwise pass for emails."""
+    has_long_word = max(map(len, transcript.vocabulary), default=0) >= 20
+    if (
+        has_long_word
+        or not _KEY_PREFIXES.isdisjoint(transcript.vocabulary)
+        or "xox" in (transcript.folded)
+    ):
+        _claim_all(transcript, _KEY, Kind.SECRET)
+    if has_long_word:
+        for token in _LONG_TOKEN.finditer(transcript.text):
+            if _looks_random(token[0]):
+                transcript.claim(*token.span(), Kind.SECRET)
+    for login in _URL_LOGIN.finditer(transcript.folded):
+        transcript.claim(*login.span(1), Kind.USERNAME)
+        transcript.claim(*login.span(2), Kind.SECRET)
+
+
+def find_shapes(transcript: Transcript) -> None:
+    folded, vocabulary = transcript.folded, transcript.vocabulary
+    if "@" in folded or "%40" in folded:
+        _claim_all(transcript, _EMAIL, Kind.EMAIL, unless=_NOT_AN_EMAIL.search)
+        _claim_all(transcript, _HANDLE, Kind.USERNAME, unless=_NOT_A_HANDLE.fullmatch)
+    if "at" in vocabulary and ("dot" in vocabulary or "com" in vocabulary or "at]" in folded):
+        _claim_all(transcript, _SPELLED_EMAIL, Kind.EMAIL)
+    if "home" in vocabulary or "users" in vocabulary:
+        _claim_all(transcript, _HOME_FOLDER, Kind.USERNAME, unless=_SHARED_FOLDER.fullmatch)
+    if "password for" in folded or "publickey for" in folded:
+        _claim_all(transcript, _LOGGED_USER, Kind.USERNAME)
+
+    for start, end in transcript.stretches_with_digits:
+        for iban in _IBAN.finditer(folded, start, end):
+            transcript.claim(iban.start(), iban.start() + _iban_length(iban[0]), Kind.IBAN)
+        for gov_id in _GOV_ID.finditer(folded, start, end):
+            transcript.claim(*gov_id.span(), Kind.GOV_ID)
+        for ip in _IP.finditer(folded, start, end):
+            if _is_host(ip[0]) and not _VERSION_CUE.search(transcript.before(ip.start())):
+                transcript.claim(*ip.span(), Kind.IP)
+        for run in _DIGIT_RUN.finditer(folded, start, end):
+            for card in _cards_in(folded, *run.span()):
+                if not transcript.is_public(*card):
+                    transcript.claim(*card, Kind.CARD)
+
+
+def _claim_all(
+    transcript: Transcript,
+    pattern: re.Pattern[str],
+    kind: Kind,
+    unless: Callable[[str], object] = lambda value: False,
+) -> None:
+    for match in pattern.finditer(transcript.unclaimed()):
+        if not unless(match["value"]):
+            transcript.claim(*match.span("value"), kind)
+
+
+def _looks_random(token: str) -> bool:
+    """Tell a key from a long identifier, and from a commit hash, which has one case."""
+    has_both_cases = token not in (token.lower(), token.upper())
+    changes = len(_CASE_OR_DIGIT_CHANGE.findall(token))
+    return has_both_cases and len(_DIGITS.findall(token)) >= 3 and changes * 4 >= len(token)
+
+
+def _iban_length(candidate: str) -> int:
+    """How much of the candidate is an IBAN. A typo still leaks, so check digits are ignored."""
+    length = _IBAN_LENGTHS.get(candidate[:2], 0)
+    positions = [index for index, char in enumerate(candidate) if char.isalnum()]
+    if not 0 < length <= len(positions):
+        return 0
+    end = positions[length - 1] + 1
+    is_whole = not candidate[end : end + 1].isalnum()
+    return end if is_whole and sum(map(str.isdigit, candidate[:end])) >= 12 else 0
+
+
+def _is_host(candidate: str) -> bool:
+    try:
+        address = ipaddress.ip_address(candidate)
+    except ValueError:
+        return False
+    is_network_or_mask = candidate.endswith(".0") or candidate.startswith("255.")
+    return not (address.is_loopback or is_network_or_mask or candidate in _PUBLIC_IPS)
+
+
+def _cards_in(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    """Card numbers in a run of digit groups, which may go on to an expiry date or a CVV."""
+    groups = list(_DIGITS.finditer(text, start, end))
+    sizes = [len(group[0]) for group in groups]
+    # Any spacing will do for a whole run, but a list or a decimal must not pass by chance.
+    whole = "".join(group[0] for group in groups)
+    if len(whole) in (15, 16) and _is_card(whole) and not set(text[start:end]) & set(".,/"):
+        yield start, end
+        return
+    first = 0
+    while first < len(groups):
+        digits, found = "", None
+        is_fraction = first > 0 and sizes[first] > 4 and text[groups[first].start() - 1] in ".,"
+        for last in range(first, first if is_fraction else min(first + 5, len(groups))):
+            digits += groups[last][0]
+            in_fours = sizes[first : last + 1] == [4, 4, 4, 4] and not _YEARS.fullmatch(digits)
+            if _is_card(digits) or (in_fours and ", " not in text[start : start + 6]):
+                found = last
+            if found is not None or sizes[last] < 4:
+                break
+        if found is not None:
+            yield groups[first].start(), groups[found].end()
+        first = (found or first) + 1
+
+
+def _is_card(digits: str) -> bool:
+    if not 13 <= len(digits) <= 19 or digits[0] not in "23456" or _YEARS.fullmatch(digits):
+        return False
+    doubled = (sum(divmod(2 * int(digit), 10)) for digit in digits[-2::-2])
+    return (sum(map(int, digits[::-2])) + sum(doubled)) % 10 == 0  # Luhn's check

@@ -1,0 +1,134 @@
+"""A conversation's text laid out for the detectors."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Collection, Container, Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import accumulate
+from typing import NamedTuple
+
+from pipeline.prepare.privacy.folding import WORD, fold
+from pipeline.prepare.privacy.kinds import PLACEHOLDER, Finding, Kind
+
+# Patterns match neither of these, so none runs from one passage into the next or into a finding.
+BREAK, BLANK = "\0", "\1"
+
+_LONGEST_GAP = 3  # between the words of one value, as in ") -"
+_STRETCH_WITH_DIGITS = re.compile(r"[0-9](?:[^\0]{0,24}[0-9])*+")
+_STRETCH_MARGIN = 12  # room for the letters and signs at either end of a number
+_ESCAPED_SPACE = re.compile(r"\\[nrt]")
+
+
+class Passage(NamedTuple):
+    """A message, or one key or value of a JSON document."""
+
+    text: str
+    role: str
+    path: tuple[str, ...] = ()  # the JSON keys above it, outermost first
+
+
+class Transcript:
+    """The passages joined into one string, so that a pattern runs once for all of them.
+
+    `text`, `folded` and `unclaimed()` have the same length, and share positions.
+    """
+
+    def __init__(self, passages: Sequence[Passage]) -> None:
+        self.passages = passages
+        self.starts = [0, *accumulate(len(passage.text) + 1 for passage in passages)]
+        self.text = "".join(_readable(passage.text) + BREAK for passage in passages)
+        self.findings: list[Finding] = []
+        self.public: set[str] = set()  # values that the chat calls a product, an error or the like
+        self._claimed = bytearray(len(self.text))
+        self._unclaimed = fold(self.text)
+        self._blanked = 0
+
+        # Earlier placeholders count as findings: masked text then reads as the raw text did.
+        for match in PLACEHOLDER.finditer(self.text):
+            self.claim(*match.span(), Kind(match[1]))
+        self.placeholders = list(self.findings)
+        self.folded = self.unclaimed()
+
+        gaps_and_words = WORD.split(self.folded)
+        self.words = gaps_and_words[1::2]
+        self.vocabulary = set(self.words)
+        self._edges = list(accumulate(map(len, gaps_and_words)))
+
+    @cached_property
+    def stretches_with_digits(self) -> list[tuple[int, int]]:
+        """Where the patterns for numbers need to look, which is little of most chats."""
+        return [
+            (max(0, stretch.start() - _STRETCH_MARGIN), stretch.end() + _STRETCH_MARGIN)
+            for stretch in _STRETCH_WITH_DIGITS.finditer(self.folded)
+            if len(stretch[0]) >= 5
+        ]
+
+    def is_public(self, start: int, end: int) -> bool:
+        return self.folded[start:end] in self.public
+
+    def claim(self, start: int, end: int, kind: Kind) -> bool:
+        """Record a finding, unless an earlier and so surer detector has part of it."""
+        if start >= end or self._claimed.find(1, start, end) >= 0:
+            return False
+        self._claimed[start:end] = b"\1" * (end - start)
+        self.findings.append(Finding(start, end, kind))
+        return True
+
+    def unclaimed(self) -> str:
+        """The folded text with the findings blanked. Call it once a pass, not once a match."""
+        if self._blanked < len(self.findings):
+            pieces, position = [], 0
+            for start, end, _ in sorted(self.findings[self._blanked :]):
+                pieces += [self._unclaimed[position:start], BLANK * (end - start)]
+                position = end
+            self._unclaimed = "".join(pieces) + self._unclaimed[position:]
+            self._blanked = len(self.findings)
+        return self._unclaimed
+
+    def index_at(self, position: int) -> int:
+        return bisect_right(self.starts, position) - 1
+
+    def passage_at(self, position: int) -> Passage:
+        return self.passages[self.index_at(position)]
+
+    def before(self, position: int, length: int = 40) -> str:
+        """The folded text that leads up to `position` in its passage."""
+        return self.folded[max(0, position - length) : position].rpartition(BREAK)[2]
+
+    def occurrences(self, wanted: Collection[str]) -> list[tuple[str, int, int]]:
+        """Each use of a wanted word, with its start and end."""
+        if self.vocabulary.isdisjoint(wanted):
+            return []
+        return [
+            (word, self._edges[2 * index], self._edges[2 * index + 1])
+            for index, word in enumerate(self.words)
+            if word in wanted
+        ]
+
+    def phrases(
+        self, beginnings: Container[str], most_words: int
+    ) -> Iterator[tuple[str, int, int]]:
+        """Runs of neighbouring words, normalised, for as long as they are among `beginnings`."""
+        words, edges = self.words, self._edges
+        for first in [index for index, word in enumerate(words) if word in beginnings]:
+            phrase, start = words[first], edges[2 * first]
+            yield phrase, start, edges[2 * first + 1]
+            for last in range(first + 1, min(first + most_words, len(words))):
+                phrase += words[last]
+                if phrase not in beginnings:
+                    break
+                gap = self.folded[edges[2 * last - 1] : edges[2 * last]]
+                if len(gap) > _LONGEST_GAP or BREAK in gap:
+                    break
+                yield phrase, start, edges[2 * last + 1]
+
+
+def beginnings_of(phrases: Iterable[str]) -> set[str]:
+    return {phrase[:length] for phrase in phrases for length in range(1, len(phrase) + 1)}
+
+
+def _readable(text: str) -> str:
+    # In JSON that is cut off or quoted in prose, the n of \n would stick to the next value.
+    if "\\" in text and ('":' in text or "':" in text):
+        text = _ESCAPED_SPACE.sub(" \n", text)
+    return text.replace(BREAK, " ").replace(BLANK, " ")
