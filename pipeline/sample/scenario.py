@@ -1,6 +1,8 @@
 from dataclasses import dataclass
 from datetime import date, timedelta
 
+from pipeline.sample.catalogue import load_intents
+
 
 @dataclass(frozen=True)
 class Scenario:
@@ -20,6 +22,13 @@ class Scenario:
     def __post_init__(self) -> None:
         if self.days < 1 or self.per_day < 1:
             raise ValueError("A scenario needs days and per_day of at least 1.")
+        # A misspelt name would silently plant nothing.
+        intents = sorted(intent.name for intent in load_intents())
+        agents = sorted({intent.agent for intent in load_intents()})
+        if not {self.helped_intent, self.hurt_intent} <= set(intents):
+            raise ValueError(f"helped_intent and hurt_intent must be among {intents}.")
+        if self.incident_agent not in agents:
+            raise ValueError(f"incident_agent must be one of {agents}.")
 
     @property
     def first_day(self) -> date:

@@ -84,7 +84,7 @@ _DRAW: dict[str, Callable[[Slots], str]] = {
     "carrier": lambda s: s.dice.pick(("Pelican Post", "ZipSnail", "Albatross Freight")),
     "coffee": lambda s: s.dice.pick(_COFFEES),
     "other_coffee": lambda s: s.dice.pick(_OTHER_COFFEES),
-    "brewer": lambda s: s.dice.pick(("Bubbler One", "Bubbler Duo", "Bubbler Mini")),
+    "brewer": lambda s: s.dice.pick(("Bubbler One", "Bubbler Max", "Bubbler Mini")),
     "fee": lambda s: _dollars(s, 4, 8),
     "amount": lambda s: _dollars(s, 22, 48),
     "price": lambda s: _dollars(s, 129, 249),
