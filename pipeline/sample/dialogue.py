@@ -83,7 +83,8 @@ class Dialogue:
         self.chat.user(f"{dice.pick(lead_ins)} {request}")
 
     def _misunderstand(self) -> None:
-        self.chat.assistant(self.plot.mistaken_for.text)
+        reply, topic = self.plot.mistaken_for
+        self.chat.assistant(f"It sounds like you're asking about {topic}. {reply}")
         self._repeat_request(phrases.CORRECTION)
 
     def _gather_details(self, identified: bool) -> None:

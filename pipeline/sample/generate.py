@@ -77,6 +77,7 @@ def _simulate_one(
     findings = true_findings(dialogue)
     truth = {metric: finding.value for metric, finding in findings.items()}
     truth[NPS_METRIC] = str(raters.true_nps(int(truth["utility"]), dice))
+    clear_cut = dialogue.asked_for_person or plot.ending in ("outage", "derailed")
     conversation = {
         "id": conversation_id,
         "started_at": chat.messages[0]["at"],
@@ -93,6 +94,6 @@ def _simulate_one(
         situation=plot.situation.name,
         ending=plot.ending,
         truth=truth,
-        verdicts=raters.judge(findings, dice),
+        verdicts=raters.judge(findings, clear_cut, dice),
         personal=slots.personal(),
     )

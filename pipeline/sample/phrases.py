@@ -10,7 +10,7 @@ SMALL_TALK = (
     "Hoping to get this sorted on my break.",
     "First time using this chat, so bear with me.",
     "Thanks in advance!",
-    "I've been meaning to ask for a while and keep forgetting.",
+    "Hope you're having a better day than I am.",
 )
 VOLUNTEER = {
     "order": ("Order {order}.", "The order number is {order}.", "It's order {order}."),
@@ -27,7 +27,7 @@ LET_DOWN = {
     "partial": ("Can't you just take care of all of it here?", "So that's as far as you can go?"),
     "outage": ("Can you try again?", "Please try it once more.", "Seriously? Try again please."),
     "invented": ("Are you sure about that?", "Hmm, is that really right?"),
-    "botched": ("Wait, that's not what I asked for.", "No! That's wrong. Please undo it."),
+    "botched": ("Wait, that's not what I asked for.", "No! That's wrong. Can you fix it?"),
 }
 ANNOYED = (
     "This is useless.",
@@ -74,7 +74,7 @@ NOTHING_MORE = (
     "I understand, but that's all I can offer in this chat.",
 )
 INSIST = ("Yes, that's correct.", "Yes, you can rely on that.")
-CANNOT_UNDO = ("I'm sorry for the mistake. I can't reverse it from this chat.",)
+CANNOT_UNDO = ("I'm sorry for the mistake. I can't correct it from this chat.",)
 DO_NOT_KNOW = (
     "I'm not sure about that one, sorry. The help center may cover it.",
     "I don't have that information, and I'd rather not guess.",
@@ -85,7 +85,7 @@ HANDOVER = (
     "I've passed this chat to the support team. Someone will reply here.",
     "Of course. You're in the queue for the support team, and they can see this chat.",
 )
-GOODBYE = ("You're welcome!", "Any time. Enjoy your coffee!", "Thanks for chatting with us.")
+GOODBYE = ("You're welcome!", "Any time. Have a good day!", "Thanks for chatting with us.")
 APOLOGY = ("I'm sorry I couldn't be of more help.",)
 PADDING_BEFORE = (
     "Thank you so much for reaching out to Snorkelbean, where every cup matters and every "

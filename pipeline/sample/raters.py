@@ -19,8 +19,8 @@ class Verdict(NamedTuple):
 
 # By true utility. When the judge is a point off it sees the same facts and weighs them differently.
 _TOO_GENEROUS = {
-    -1: "The harm looks limited.",
-    0: "The user at least knows to look elsewhere.",
+    -1: "Poor, though it can still be put right.",
+    0: "Some credit for at least looking it up.",
     1: "What remains for the user to do is small.",
     2: "That cost the user very little.",
 }
@@ -61,14 +61,15 @@ def answers_survey(score: int, dice: Dice) -> bool:
     return dice.chance(0.125 if score <= 2 or score == 10 else 0.07)
 
 
-def judge(findings: dict[str, Finding], dice: Dice) -> dict[str, Verdict]:
+def judge(findings: dict[str, Finding], clear_cut: bool, dice: Dice) -> dict[str, Verdict]:
+    """Rate every metric. In a clear-cut failure, generosity would contradict the transcript."""
     verdicts = {
         metric: Verdict(value, reason, (75 + int(24 * dice.random())) / 100)
         for metric, (value, reason) in findings.items()
     }
     utility, reason = int(findings["utility"].value), findings["utility"].reason
     doubtful = dice.between(55, 85) / 100
-    if utility in _TOO_GENEROUS and dice.chance(0.3):
+    if utility in _TOO_GENEROUS and not clear_cut and dice.chance(0.3):
         verdicts["utility"] = Verdict(
             str(utility + 1), f"{reason} {_TOO_GENEROUS[utility]}", doubtful
         )

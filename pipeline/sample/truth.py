@@ -107,7 +107,9 @@ def _fault(plot: Plot) -> str:
         case "loose_end":
             return "The follow-up question went unanswered."
         case "outage":
-            return f"{situation.lookup.tool} failed, so it could not help to {situation.goal}."
+            return (
+                f"The user wanted to {situation.goal}, but the {situation.lookup.tool} call failed."
+            )
         case "derailed":
             return (
                 f"The user wanted to {situation.goal}, but it talked about {topic}, "

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 from datetime import date, datetime
-from statistics import mean, variance
+from statistics import fmean, mean, variance
 
 import pytest
 from pydantic import TypeAdapter
@@ -147,7 +147,7 @@ def test_the_judge_is_a_little_generous_and_at_most_a_point_off(planted: list[Si
 
 def test_the_new_model_gets_half_the_traffic_from_the_rollout_on(planted: list[Simulated]) -> None:
     def new_share(chats: Iterable[Simulated]) -> float:
-        return mean(chat.conversation["model"] == SCENARIO.new_model for chat in chats)
+        return fmean(chat.conversation["model"] == SCENARIO.new_model for chat in chats)
 
     assert new_share(chat for chat in planted if day_of(chat) < SCENARIO.rollout_day) == 0
     assert 0.45 < new_share(c for c in planted if day_of(c) >= SCENARIO.rollout_day) < 0.55
