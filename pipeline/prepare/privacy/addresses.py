@@ -15,7 +15,7 @@ _ROMANCE_STREETS = word_set("""
     calle avenida avda av paseo plaza carrera camino rua travessa praca alameda estrada via viale
     piazza corso vicolo largo rue avenue boulevard bd chemin impasse allee quai place""")
 _GERMAN_ENDINGS = ("strasse", "straße", "str", "weg", "platz", "allee", "gasse", "damm", "ufer",
-                   "straat", "laan", "gracht", "gatan")  # fmt: skip
+                   "straat", "laan", "gracht", "gatan", "vagen", "veien", "vej", "katu")  # fmt: skip
 _ENGLISH_STREETS = _STREETS | _DOUBTFUL_STREETS
 _ALL_STREETS = _ENGLISH_STREETS | _ROMANCE_STREETS
 
@@ -56,8 +56,11 @@ _TO_POSTCODE = re.compile(
     rf"\.? (?P<town> (?: {_GAP} {_WORD} ){{0,6}}? ) {_GAP} {POSTCODE}", re.VERBOSE
 )
 _TOWN = re.compile(r"(?:,| in)?(?: [A-ZÀ-Þ][^\W\d_]{1,24}(?:-[^\W\d_]{1,24}){0,3}\b){1,3}")
+_SHORT_POSTCODE = re.compile(r",? [0-9]{4}(?: ?[A-Z]{2})?(?= [A-ZÀ-Þ][^\W\d_])")
 _UK_POSTCODE = re.compile(r"\b[A-Z]{1,2}[0-9][A-Z0-9]? [0-9][ABD-HJLNP-UW-Z]{2}\b(?<![GT]B)")
-_STATE_AND_ZIP = re.compile(r"(?<=[a-z], [A-Z]{2} )(?<!ID )[0-9]{5}(?:-[0-9]{4})?\b")
+_STATE_AND_ZIP = re.compile(
+    r"(?:(?<=[a-z], [A-Z]{2} )|(?<=[a-z], [A-Z]{2}, ))(?<!ID )[0-9]{5}(?:-[0-9]{4})?\b"
+)
 _IN_TOWN_NAMES = word_set(
     "in on upon la le el los las de do da del di am en dos das des zip code is"
 )
@@ -156,6 +159,8 @@ def _claim_with_town(
         return
     else:
         town_follows = True
+        if short_postcode := _SHORT_POSTCODE.match(transcript.text, end):
+            end = short_postcode.end()
     town = _TOWN.match(transcript.text, end) if town_follows else None
     if town and _could_be_places(text[end : town.end()]):
         end = town.end()

@@ -7,7 +7,7 @@ from pipeline.prepare.privacy.addresses import POSTCODE
 from pipeline.prepare.privacy.dates import DATE
 from pipeline.prepare.privacy.folding import WORD
 from pipeline.prepare.privacy.kinds import Kind
-from pipeline.prepare.privacy.labels import Label
+from pipeline.prepare.privacy.labels import ANY_NAME, Label
 from pipeline.prepare.privacy.numbers import EXTENSION, is_impersonal
 from pipeline.prepare.privacy.transcript import BLANK, Transcript
 from pipeline.prepare.privacy.words import is_ordinary
@@ -16,7 +16,7 @@ from pipeline.prepare.privacy.words import is_ordinary
 _LINK = re.compile(
     r"""(?: [ \t\n:=\#"'`*(>°-]{1,8} | (?<=\bno)\. | (?<=\bnr)\.
           | (?: is | was | are | s | its | it | be | should | would | number | no | nr | n | on | at
-              | me | file | digits | now | to | as | es | ist | lautet | est | e | el | le | il | o
+              | me | file | digits | going | now | to | as | es | ist | lautet | est | e | el | le | il | o
               | am | em | au | al ) \b
         ){0,10}+""",
     re.VERBOSE,
@@ -38,6 +38,7 @@ _TOKEN = r"""(?<![^\s\0:="'`*(>]) [^\s\0\1"'`*(] [^\s\0\1"'`]{2,199}"""
 _PATTERNS = {
     kind: re.compile(pattern, re.VERBOSE)
     for kind, pattern in {
+        Kind.EMAIL: r"(?<![\w.+-]) [\w.+-]{2,64}+ (?: @[\w-]{2,63}+ | [ ]at[ ] [\w-]{2,63}+ (?: \.[a-z]{2,8} ){1,2} )",
         Kind.PHONE: rf"{_EDGE} \(?\+? [0-9] (?: [ ()./-]{{0,3}}[0-9] ){{6,14}} {EXTENSION} {_STOP}",
         Kind.CARD: rf"{_EDGE} [0-9] (?: (?: [ .-]{{0,3}}[0-9] ){{11,18}} | [0-9]{{3}} ) {_STOP}",
         Kind.CVV: rf"{_EDGE} [0-9]{{3,8}} {_STOP}",
@@ -72,7 +73,9 @@ def find_labelled(transcript: Transcript, labels: Sequence[Label]) -> None:
         start = value_start(text, label)
         stated = bool(_STATES.search(text, label.end, start))
         value = pattern.match(text, start)
-        if value and _claim(transcript, value, label.kind, sure=label.sure, stated=stated):
+        is_quoted = label.kind is Kind.USERNAME and text[label.end : start] in (' "', " '")
+        sure, stated = label.sure or is_quoted, stated or is_quoted
+        if value and _claim(transcript, value, label.kind, sure=sure, stated=stated):
             continue
         # "The order number from the email is 5512": look on, but only for a telling shape.
         if label.sure and (sentence := _SAME_SENTENCE.match(text, label.end)):
@@ -104,8 +107,15 @@ def replies(
     """The start and end of each user message that follows a request, and the kinds requested."""
     named: dict[int, list[Kind]] = {}
     for label in labels:
-        if label.sure:
-            named.setdefault(transcript.index_at(label.start), []).append(label.kind)
+        index = transcript.index_at(label.start)
+        # A long explanation mentions names of all sorts without asking for anyone's.
+        is_aside = (
+            label.phrase in ANY_NAME
+            and len(transcript.passages[index].text) > 500
+            and "your" not in transcript.before(label.start)
+        )
+        if label.sure and not is_aside:
+            named.setdefault(index, []).append(label.kind)
     requested: dict[Kind, None] = {}
     answered = False
     for index, passage in enumerate(transcript.passages):
@@ -166,10 +176,18 @@ def _is_plausible(value: str, typed: str, kind: Kind, *, sure: bool, stated: boo
         if kind in (Kind.SECRET, Kind.USERNAME):
             return sure and stated and len(value) > 2 and not is_ordinary(value)
         is_code = typed.isupper() and len(value) >= 6 and kind in (Kind.ACCOUNT, Kind.ORDER)
-        return is_code and not is_ordinary(value) and (sure or not _is_pronounceable(value))
+        return (
+            is_code
+            and not is_ordinary(value)
+            and (sure or len(value) >= 8 or not _is_pronounceable(value))
+        )
     digits = sum(map(str.isdigit, value))
     match kind:
-        case Kind.BIRTH_DATE | Kind.IBAN | Kind.ADDRESS:
+        case Kind.EMAIL:
+            return "@" in value or not is_ordinary(value.partition(" ")[0])
+        case Kind.BIRTH_DATE:
+            return sure or digits >= 4
+        case Kind.IBAN | Kind.ADDRESS:
             return True
         case Kind.CVV:
             return sure or not _QUANTITY.fullmatch(value)
@@ -186,7 +204,10 @@ def _is_plausible(value: str, typed: str, kind: Kind, *, sure: bool, stated: boo
             return False
         if not digits:
             is_phrase = all(map(is_ordinary, WORD.findall(value)))
-            return not is_phrase and (sure or stated) and (stated or "-" not in value)
+            is_promised = sure and (stated or "-" not in value)
+            return not is_phrase and (
+                is_promised or (stated and kind is Kind.USERNAME and "-" not in value)
+            )
         if value.isdigit():
             return sure or 4 <= digits <= 8 and kind is Kind.SECRET
         return sure and stated or (len(value) >= 6 and not _ERROR_CODE.fullmatch(typed))

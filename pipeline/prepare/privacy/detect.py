@@ -2,6 +2,7 @@ from collections.abc import Sequence
 
 from pipeline.prepare.privacy import cues
 from pipeline.prepare.privacy.addresses import find_addresses
+from pipeline.prepare.privacy.credentials import find_credentials
 from pipeline.prepare.privacy.fields import find_fields
 from pipeline.prepare.privacy.kinds import Kind
 from pipeline.prepare.privacy.labels import find_labels
@@ -29,4 +30,5 @@ def detect(passages: Sequence[Passage]) -> Transcript:
     cues.find_answers(transcript, answers)
     find_long_numbers(transcript)
     find_names(transcript, labels, answers)
+    find_credentials(transcript, labels)
     return transcript

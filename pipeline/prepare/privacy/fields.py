@@ -22,7 +22,7 @@ _THINGS = word_set("""
     product item sku plan model variant option error version build flight tool function file promo
     coupon company brand store merchant hotel event app device category project city country""")
 _DETAILS = word_set("line value id number no full first last given family middle")
-_CONTACT_KINDS = (Kind.EMAIL, Kind.PHONE, Kind.BIRTH_DATE, Kind.USERNAME)
+_CONTACT_KINDS = (Kind.EMAIL, Kind.PHONE, Kind.BIRTH_DATE, Kind.USERNAME, Kind.ADDRESS)
 _MISSING = word_set("null none true false unknown n/a na redacted required invalid missing")
 _DATE_OR_AMOUNT = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}\b.*|-?[0-9]+\.[0-9]{1,2}")
 _LONGEST_VALUE = 200
@@ -36,11 +36,11 @@ def find_fields(transcript: Transcript) -> None:
     ]
     # A bare "name" beside an email or a birth date is a person's; beside a price, a product's.
     records_of_people = {
-        (passage.path[:-1], passage.role)
+        (passage.path[:-1], passage.document)
         for passage, _ in fields
         if (meaning := _meaning(passage.path)) and meaning.sure and meaning.kind in _CONTACT_KINDS
     }
-    for (text, role, path), start in fields:
+    for (text, _, path, document), start in fields:
         value = text.strip()
         meaning = _meaning(path) if path != SPEAKER else _speaker(value)
         if meaning is None:
@@ -48,8 +48,12 @@ def find_fields(transcript: Transcript) -> None:
                 transcript.public.add(fold(value))
             continue
         if meaning.kind is Kind.PERSON and not meaning.sure:
-            beside_contact = (path[:-1], role) in records_of_people
-            fits = looks_like_a_person(value) or (beside_contact and is_name(value, strict=True))
+            beside_contact = (path[:-1], document) in records_of_people and (
+                " " in value or path[-1].lower() == "name"
+            )
+            is_role = _words(path[-1])[-1] not in ("name", "names", "from", "to")
+            is_expected = is_role or beside_contact
+            fits = looks_like_a_person(value) or (is_expected and is_name(value, strict=True))
         else:
             fits = _fits(value, meaning)
         if fits:
@@ -113,7 +117,9 @@ def _meaning(path: tuple[str, ...]) -> Meaning | None:
     words = _words(path[-1])
     if words[-2:] != ("last", "4"):
         words = tuple(word for word in words if not word.isdigit())
-    parent = tuple(word.removesuffix("s") for word in _words(path[-2])) if len(path) > 1 else ()
+    # A key with a number in it is an entry's id, and says nothing of what the entry is.
+    parents = [_words(key) for key in path[:-1] if not any(map(str.isdigit, key[-80:]))]
+    parent = tuple(word.removesuffix("s") for word in parents[-1]) if parents else ()
     if len(words) > 1 and words[-1] == "line":
         words = words[:-1]
     if not words:
@@ -128,7 +134,7 @@ def _meaning(path: tuple[str, ...]) -> Meaning | None:
             return Meaning(Kind.PERSON, sure=True)
         if parent[-1] == "addres" and words[0] == "line":
             return Meaning(Kind.ADDRESS, sure=True)
-        words = (*parent, *words) if words[0] != "value" else _words(path[-2])
+        words = (*parent, *words) if words[0] != "value" else parents[-1]
     if not _THINGS.isdisjoint(words[-2:]):
         return None
     for first in range(max(0, len(words) - 4), len(words)):

@@ -8,8 +8,8 @@ WORD = re.compile(r"([^\W_]+)")
 _LOOKALIKES = {
     **dict.fromkeys("’‘ʼ´", "'"),
     **dict.fromkeys("“”„«»", '"'),
-    **dict.fromkeys("‐‑‒–—−", "-"),
-    **dict.fromkeys("\u200b\u200c\u200d\u2060\ufeff", " "),
+    **dict.fromkeys("‐‑‒–−", "-"),
+    **dict.fromkeys("—\u200b\u200c\u200d\u2060\ufeff", " "),
     **{"º": "°", "ł": "l", "ø": "o", "ı": "i", "đ": "d"},
 }
 

@@ -12,7 +12,7 @@ GIVEN_NAMES = word_set("""
     becky ben benjamin bernard beth bethany betty beverly bianca billy bjorn blake bobby bonnie brad
     bradley brandon brenda brendan brett brian brianna bridget brittany bruce bruno bryan caitlin
     caleb cameron camila camille carl carla carlo carlos carmen caroline carolyn carrie casey
-    catarina catherine cathy cecilia celine chad charles charlie charlotte chen cheryl chiara chinedu
+    catarina catherine cathy cecilia celine chad charles charlie chen cheryl chiara chinedu
     chloe chris christina christine christopher cindy claire clara claudia clive cody colin connor
     courtney craig cristina curtis cynthia dale damian dan dana daniel daniela danielle danny daria
     darren dave david davide debbie deborah debra deepa deepak denise dennis derek diana diane diego

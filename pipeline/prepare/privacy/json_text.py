@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable
 
 Path = tuple[str, ...]
+Change = Callable[[str, Path, bool], str]  # takes a text, its keys and whether it is inside JSON
 
 _DEEPEST_PATH = 3  # a key, its parent and its grandparent say all that the detectors ask
 _TOKEN = re.compile(
@@ -17,7 +18,7 @@ _TOKEN = re.compile(
 _ESCAPED_LETTER = re.compile(r"\\u(?![dD][89a-fA-F]|00[01]|0022|005[cC])([0-9a-fA-F]{4})")
 
 
-def rewrite(text: str, change: Callable[[str, Path], str], path: Path = ()) -> str:
+def rewrite(text: str, change: Change, path: Path = (), *, in_json: bool = False) -> str:
     """Pass each key, string and number to `change`; text that is not JSON goes to it whole.
 
     A value comes with the keys above it, and a key with none. A changed number becomes a string.
@@ -25,7 +26,7 @@ def rewrite(text: str, change: Callable[[str, Path], str], path: Path = ()) -> s
     if not _is_json(text):
         # JSON that is cut off or quoted in prose still hides letters behind escapes.
         plain = _ESCAPED_LETTER.sub(lambda m: chr(int(m[1], 16)), text) if "\\u" in text else text
-        changed = change(plain, path)
+        changed = change(plain, path, in_json)
         return text if changed == plain else changed
 
     outer: list[Path] = []
@@ -45,9 +46,9 @@ def rewrite(text: str, change: Callable[[str, Path], str], path: Path = ()) -> s
             return token[0]
         if token["colon"]:
             current = (*outer[-1], value)[-_DEEPEST_PATH:]
-            changed = change(value, ())
+            changed = change(value, (), True)
         else:
-            changed = rewrite(value, change, current)  # a string may hold JSON of its own
+            changed = rewrite(value, change, current, in_json=True)  # it may be JSON too
         return token[0] if changed == value else _quote(changed) + (token["colon"] or "")
 
     return _TOKEN.sub(rewrite_token, text)

@@ -1,5 +1,6 @@
 """The words that announce a personal value, in prose, in a question or as a JSON key."""
 
+import re
 from typing import NamedTuple
 
 from pipeline.prepare.privacy.folding import normalise
@@ -22,7 +23,7 @@ class Label(NamedTuple):
 
 _ACCOUNTS = """account, acct, acc, customer, client, member, membership, patient, policy, contract,
     subscriber, subscription, loyalty, employee, student, routing, meter, serial, frequent flyer,
-    gift card, payment method, cuenta, cliente, contrato, poliza, konto, kunden, vertrags, compte,
+    gift card, payment, payment method, cuenta, cliente, contrato, poliza, konto, kunden, vertrags, compte,
     contrat, conta, conto, contratto"""
 _ORDERS = """order, booking, reservation, confirmation, reference, ref, res, tracking, invoice, bill,
     ticket, case, claim, transaction, shipment, parcel, receipt, pedido, reserva, factura, bestell,
@@ -48,8 +49,8 @@ _MAYBE = {
         contact, caller, driver, beneficiary, traveler, traveller, attendee, employee, author""",
     Kind.PHONE: """call, text, ring, reach, number, whatsapp, sms, fax, numero, nummer, llamar,
         llamame, appeler, rappeler, erreichbar, ligar, chiamare""",
-    Kind.CARD: "card, visa, mastercard, amex, cc, tarjeta, karte, kreditkarte, carte, cartao, carta",
-    Kind.GOV_ID: "passport, licence, license, pasaporte, reisepass, passeport, passaporte, sin, tin",
+    Kind.CARD: "card, visa, mastercard, amex, cc, pan, tarjeta, karte, kreditkarte, carte, cartao, carta",
+    Kind.GOV_ID: "passport, licence, license, pasaporte, reisepass, passeport, passaporte, nie, sin",
     Kind.ACCOUNT: """account, acct, member, membership, policy, contract, id, gift card, cuenta,
         contrato, konto, vertrag, compte, contrat, conta, conto, contratto""",
     Kind.ORDER: _ORDERS + ", orders",
@@ -69,13 +70,13 @@ _SURE = {
         mobile number, cell number, cellphone, contact number, callback number, landline, msisdn,
         my number, your number, telefono, movil, celular, telefon, telefonnummer, handynummer,
         rufnummer, portable, telefone, telemovel, cellulare""",
-    Kind.CARD: """card number, card no, credit card number, cc number, pan, ending in, ending with,
+    Kind.CARD: """card number, card no, credit card number, cc number, ending in, ending with,
         ends in, ends with, card ending, last 4, last four, kartennummer, kreditkartennummer,"""
     + _numbered("tarjeta, carte, cartao, carta"),
     Kind.CVV: "cvv, cvv2, cvc, cvc2, security code, prufnummer, cryptogramme, codigo de seguridad",
     Kind.IBAN: "iban",
-    Kind.GOV_ID: """ssn, social security, my social, national insurance, nino, itin, ein, tfn, bsn, dni,
-        nie, nif, curp, cpf, cnpj, rg, codice fiscale, aadhaar, pesel, id card,"""
+    Kind.GOV_ID: """ssn, social security, my social, national insurance, nino, itin, tfn, bsn, dni,
+        nif, curp, cpf, cnpj, rg, codice fiscale, aadhaar, pesel, id card,"""
     + _numbered(_GOV_IDS),
     Kind.BIRTH_DATE: """date of birth, dates of birth, birth date, birthday, bday, dob, d o b, born,
         nacimiento, naci, nacido, nacida, geburtsdatum, geburtstag, geboren, naissance, ne le,
@@ -88,7 +89,7 @@ _SURE = {
         nombre de usuario, benutzername, identifiant, nom d utilisateur, nome de usuario,
         nome de utilizador, nome utente""",
     Kind.SECRET: """password, passwd, pwd, passcode, passphrase, pin, pin number, pin code, otp,
-        verification code, one time code, 2fa code, access code, recovery code, backup code,
+        verification code, one time code, 2fa code, access code, sms code, texted me, recovery code, backup code,
         security answer, api key, secret key, access key, private key, account key, license key,
         client secret, access token, auth token, api token, refresh token, contrasena, passwort,
         kennwort, mot de passe, senha, palavra passe""",
@@ -103,7 +104,20 @@ MEANINGS = {
     for kind, phrases in table.items()
     for phrase in phrases.split(",")
 }
-_BEGINNINGS = beginnings_of(MEANINGS)
+ANY_NAME = frozenset({"name", "names", "nombre", "nom", "nome"})  # of a person or of a thing
+_PERSON_BEFORE = re.compile(
+    r"""(?: \b (?: my | your | ur | his | her | their | our | the | an? | and | or | what | which | hi
+                 | hello | hey | by | with | need | have | get | provide | legal | real | complete | new
+                 | customer | contact | passenger | patient | guest | holder | recipient | payee
+                 | mi | su | tu | el | mein | ihr | der | mon | votre | le | meu | seu | o | mio | suo | tuo | il )
+          | 's | [0-9] ) [ _]$""",
+    re.VERBOSE,
+)
+_THING_BEFORE = re.compile(r"\w[ _.-]$")
+_THING_AFTER = re.compile(
+    r" of (?:the|your|this|an?) (?!account|card|pass|patient|person|guest|recipient|customer|payee)"
+)
+_BEGINNINGS = beginnings_of(*_MAYBE.values(), *_SURE.values())
 
 
 def find_labels(transcript: Transcript) -> list[Label]:
@@ -115,4 +129,18 @@ def find_labels(transcript: Transcript) -> list[Label]:
                 labels.pop()
             if not labels or end > labels[-1].end:
                 labels.append(Label(phrase, start, end, *MEANINGS[phrase]))
-    return labels
+    return [
+        label._replace(sure=False) if _names_a_thing(transcript, label) else label
+        for label in labels
+    ]
+
+
+def _names_a_thing(transcript: Transcript, label: Label) -> bool:
+    """Tell "the file name" and "the name of the product" from "your name"."""
+    if label.phrase not in ANY_NAME:
+        return False
+    return bool(
+        _THING_BEFORE.search(transcript.before(label.start, 24))
+        and not _PERSON_BEFORE.search(transcript.before(label.start, 24))
+        or _THING_AFTER.match(transcript.folded, label.end)
+    )

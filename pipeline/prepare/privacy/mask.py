@@ -4,6 +4,7 @@ import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import lru_cache
+from itertools import count
 
 from pipeline.model.conversation import Conversation, Message
 from pipeline.model.key import Key
@@ -30,12 +31,7 @@ def mask_conversation(
     Pass that mapping back as `known` with a later revision or fragment of the same conversation.
     """
     passages: list[Passage] = []
-
-    def collect(text: str, role: str, path: Path) -> str:
-        passages.append(Passage(_composed(text), role, path))
-        return text
-
-    _rewrite_conversation(conversation, collect)
+    _rewrite_conversation(conversation, passages.append)
     # JSON repeats its keys and values, and unlike a reply they mean the same wherever they stand.
     passages = _without_repeated_data(passages)
     transcript = detect(passages)
@@ -44,11 +40,7 @@ def mask_conversation(
     if user_id and _is_distinctive(user_id) and normalise(user_id) in "".join(transcript.words):
         placeholders.assign(user_id, Kind.EMAIL if "@" in user_id else Kind.USERNAME)
     masked = _mask(transcript, placeholders, hashed_phrases(transcript, key) if known else {})
-
-    def look_up(text: str, role: str, path: Path) -> str:
-        return masked.get(Passage(_composed(text), role, path), text)
-
-    result = _rewrite_conversation(conversation, look_up)
+    result = _rewrite_conversation(conversation, masked.get)
     result.user_id = user_id and key.digest("user", user_id).hex()
     return result, placeholders.known
 
@@ -70,33 +62,37 @@ def _read_note(text: str, key: Key) -> tuple[Transcript, _HashedPhrases]:
 
 
 def _rewrite_conversation(
-    conversation: Conversation, change: Callable[[str, str, Path], str]
+    conversation: Conversation, change: Callable[[Passage], str | None]
 ) -> Conversation:
-    """Copy the conversation, passing each text that may be personal through `change`."""
+    """Copy the conversation. `change` gives a passage's new text, or None to leave it as it is."""
+    documents = count(1)
 
-    def rewrite_as(role: str, text: str, path: Path = ()) -> str:
+    def rewritten(text: str, role: str = "data", path: Path = ()) -> str:
         if text[:1].isalpha() and "\\u" not in text:
-            return change(text, role, path)
-        return rewrite(
-            text, lambda value, at: change(value, role if value is text else "data", at), path
-        )
+            return change(Passage(_composed(text), role, path)) or text
+        document = next(documents)
+
+        def change_part(part: str, at: Path, is_json: bool) -> str:
+            place = ("data", at, document if at else 0) if is_json else (role, at, 0)
+            return change(Passage(_composed(part), *place)) or part
+
+        return rewrite(text, change_part, path)
 
     messages: list[Message] = []
     for original in conversation.messages:
         message = original.copy()
         if message["role"] == "user" and "name" in message:
-            message["name"] = change(message["name"], "data", SPEAKER)
+            message["name"] = rewritten(message["name"], path=SPEAKER)
         if message["content"]:
-            message["content"] = rewrite_as(message["role"], message["content"])
+            message["content"] = rewritten(message["content"], message["role"])
         if "tool_calls" in message:
             message["tool_calls"] = [call.copy() for call in message["tool_calls"]]
             for call in message["tool_calls"]:
                 function = call["function"] = call["function"].copy()
-                function["arguments"] = rewrite_as("data", function["arguments"])
+                function["arguments"] = rewritten(function["arguments"])
         messages.append(message)
     tags = {
-        change(name, "data", ()): rewrite_as("data", value, (name,))
-        for name, value in conversation.tags.items()
+        rewritten(name): rewritten(value, path=(name,)) for name, value in conversation.tags.items()
     }
     return replace(conversation, messages=messages, tags=tags, outcomes=dict(conversation.outcomes))
 
@@ -153,11 +149,13 @@ def _mask(
 def _assign(transcript: Transcript, placeholders: Placeholders) -> Iterator[Replacement]:
     findings = transcript.findings[len(transcript.placeholders) :]
     text = transcript.text
+    # The surest detector came first, and has the say on what kind a value is.
+    kinds = {text[start:end]: kind for start, end, kind in reversed(findings)}
     # Full names first, so that a lone first name or surname joins its owner.
-    for start, end, kind in sorted(
+    for start, end, _ in sorted(
         findings, key=lambda f: (f.kind is Kind.PERSON and text[f.start : f.end].isalpha(), f.start)
     ):
-        yield start, end, placeholders.assign(text[start:end], kind)
+        yield start, end, placeholders.assign(text[start:end], kinds[text[start:end]])
 
 
 def _merged(replacements: Iterable[Replacement], text: str) -> list[Replacement]:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pipeline.prepare.privacy.folding import WORD, normalise
 from pipeline.prepare.privacy.given_names import GIVEN_NAMES
 from pipeline.prepare.privacy.kinds import Kind
-from pipeline.prepare.privacy.labels import Label
+from pipeline.prepare.privacy.labels import ANY_NAME, Label
 from pipeline.prepare.privacy.names import CLAUSE_END, Cue, name_end
 from pipeline.prepare.privacy.transcript import BLANK, Transcript, beginnings_of
 from pipeline.prepare.privacy.words import WORD_NAMES, is_ordinary, word_set
@@ -27,7 +27,7 @@ _PHRASES = {
         speak to, speak with, belongs to, addressed to, attn, cc, he is, she is, he was, she was,
         it s, its, up for, account for, booked for, reservation for, booking for, gift for,
         letter to, email to, message to, note to, reply to, payment to, transfer to, money to,
-        assigned to, meeting with, appointment with, chatting with, speaking with, speaking to""",
+        tell, ask, ask for, invite, pay, remind, assigned to, meeting with, appointment with, chatting with, speaking with, speaking to""",
     Cue.LIKELY: f"""{_RELATIONS}, thanks, thank you, hi, hello, hey, dear, welcome, welcome back,
         morning, afternoon, evening, bye, goodbye, sorry, meet you, this is, named, sign it,
         sign it as, sign as, signed, name of, don, dona, hola, gracias, estimado, estimada, soy, hallo,
@@ -41,7 +41,7 @@ _CUES = {normalise(p): cue for cue, phrases in _PHRASES.items() for p in phrases
 _TITLE_WORDS, _RELATION_WORDS, _SIGN_OFF_WORDS = (
     frozenset(map(normalise, phrases.split(","))) for phrases in (_TITLES, _RELATIONS, _SIGN_OFFS)
 )
-_BEGINNINGS = beginnings_of([*_CUES, *_SIGN_OFF_WORDS])
+_BEGINNINGS = beginnings_of(*_PHRASES.values(), _SIGN_OFFS)
 
 _TITLE = rf"(?: (?: {'|'.join(sorted(_TITLE_WORDS))} ) \b\.?[ ] ){{0,2}}"
 _AFTER_CUE = re.compile(
@@ -49,11 +49,13 @@ _AFTER_CUE = re.compile(
     re.VERBOSE,
 )
 _AFTER_TITLE = re.compile(rf"(?: \.[ ]? | [ ] ) {_TITLE}", re.VERBOSE)
-_AFTER_SIGN_OFF = re.compile(rf"[,.!]?[ ]{{0,2}} (?: \r?\n[ ]{{0,8}} ){{1,3}} {_TITLE}", re.VERBOSE)
+_AFTER_SIGN_OFF = re.compile(
+    rf"[,.!]?[ ]{{0,2}} (?: \r?\n[ ]{{0,8}} ){{1,3}} (?: [-~][ ]? )? {_TITLE}", re.VERBOSE
+)
 _AFTER_LABEL = re.compile(
     rf"""(?: [ ] (?: on | for | of | in ) (?: [ ](?: the | my | this | your ) )? [ ][a-z]{{2,12}}
            | [ ] (?: completo | complet | de[ ]famille ) )?
-         (?P<link> (?: [ \t:="'*-]{{1,6}} | (?<=:)\n
+         (?P<link> (?: [ \t:=,"'*-]{{1,6}} | (?<=:)\n
                      | (?: is | s | was | are | es | ist | lautet | est | e | should[ ]be ) \b
                    ){{1,5}}+ ) {_TITLE}""",
     re.VERBOSE,
@@ -63,7 +65,6 @@ _OWNER = re.compile(
     r"(?:\b(?:my|your|his|her|their|our|full|legal|customer|user|contact|passenger|patient|guest|holder"
     r"|mi|su|mein|ihr|mon|votre|meu|seu|mio|suo)[ _]|'s )$"
 )
-_THING = re.compile(r"[a-z](?<!\bthe)(?<!\band)(?<!\bhi)[ _.-]$")
 _ANSWER_START = re.compile(
     rf"""(?: [\s\1,.:;!"'*/()-]{{1,80}}
            | (?: yes | yeah | yep | sure | ok | okay | of[ ]course | hi | hello | oh | it'?s | it[ ]is
@@ -76,9 +77,16 @@ _ANSWER_START = re.compile(
 _NEXT_ITEM = re.compile(r"(?:[,;\n\1]|\band\b|[0-9] )[ \1]{0,80}+")
 _LIST_GAP = re.compile(r",? (?:and|&|y|und|et|e) |/")
 _LINE_START = re.compile(r"(?:\n[-~] ?|\n\n|[.!?] -{1,2} ?)(?=[^\n\0]{2,40}\s{0,3}\0)")
-_SELF_INTRODUCTION = re.compile(r"(?:^|\b(?:hi|hello|hey|there)[,.!]? )$")
+_SELF_INTRODUCTION = re.compile(r"\b(?:hi|hello|hey|there)[,.!]? $")
+_CALLER = re.compile(r"(?:[^\W\d_]{2,30} ){1,3}(?:from|here|speaking|calling)\b")
+_SPEAKING = re.compile(
+    r"(?:(?:hi|hello|hey)[,.!]? )?(?=(?:[\w-]{2,30} ){1,3}(?:here|speaking)[,.!\n\0])"
+)
+_PAYMENT = re.compile(r"[$€£] ?[0-9][0-9.,]{0,12} to ")
 _BEFORE_DETAIL = re.compile(r"""[ ,;:<("|\t-]{1,4}(?:(?:at|on|born|dob|tel|email)[ :]{1,2})?$""")
-_CAPITALISED_RUN = re.compile(r"(?<![\w'-])[A-ZÀ-ÞŁŠŽČİ]")
+_WORD_START = re.compile(r"(?<![\w'-])[^\W\d_]")
+_OPENS_CLAUSE = re.compile(r"(?:^|[\n,:]|\bit'?s) ?$")
+_PLACE_BEFORE = re.compile(r"\bin $")
 _DETAILS = (
     Kind.EMAIL,
     Kind.PHONE,
@@ -92,14 +100,14 @@ _DETAILS = (
 # Brands and public figures have names too, and show it by how they are spoken of.
 _TOPIC_BEFORE = re.compile(
     r"""\b(?: the | an? | some | any | these | those | your | new | pairs?[ ]of | about | brand\W?
-            | who[ ](?:is|was) | (?: book | novel | song | poem | film | made )s?[ ]by | style[ ]of
+            | wh(?:o|at)[ ](?:is|was) | (?: book | novel | song | poem | film | made )s?[ ]by | style[ ]of
             | (?: buy | bought | purchase[ds]? | ordered | sell | stock | works | life )(?:[ ]of)?
             | saint | st\.? | san | santa | sao | lake | king | queen | president | sobre | uber
           ) [ ]$""",
     re.VERBOSE,
 )
 _TOPIC_AFTER = re.compile(
-    r"""(?:'s)? [ _] (?: brand | store | (?:t-)?shirt | jean | jacket | boot | shoe | bag | dress | coat
+    r"""(?:'s)? (?: [ _][a-z]{4,12} )? [ _] (?: brand | store | (?:t-)?shirt | jean | jacket | boot | shoe | bag | dress | coat
                        | sweater | watch | perfume | product | collection | theorem | law | novel
                        | album | song | movie | film | award | prize | airport | museum ) (?:e?s)? \b""",
     re.VERBOSE,
@@ -112,23 +120,27 @@ _FIRST_WORDS = GIVEN_NAMES | word_set(
 def find_names(
     transcript: Transcript, labels: Sequence[Label], answers: Sequence[tuple[int, int, list[Kind]]]
 ) -> None:
-    reader = _Reader(transcript)
+    reader = _Reader(transcript, labels)
     reader.read_labelled(labels)
     for start, end, kinds in answers:
         if Kind.PERSON in kinds:
             reader.read_answer(start, end)
     reader.read_cued()
-    reader.read_signatures()
+    reader.read_speakers()
+    reader.read_payees()
     reader.read_beside_details()
     reader.read_unannounced()
 
 
 class _Reader:
-    def __init__(self, transcript: Transcript) -> None:
+    def __init__(self, transcript: Transcript, labels: Sequence[Label]) -> None:
+        self.label_starts = {label.start for label in labels if label.sure}
         self.transcript = transcript
         self.text = transcript.unclaimed()
 
     def end_of_name(self, start: int, cue: Cue) -> int | None:
+        if start in self.label_starts:
+            return None
         return name_end(self.transcript.text, self.text, start, cue)
 
     def read(self, start: int, cue: Cue) -> bool:
@@ -153,26 +165,26 @@ class _Reader:
             gap = _AFTER_LABEL.match(self.text, label.end) if label.kind is Kind.PERSON else None
             if gap is None:
                 continue
-            before = self.transcript.before(label.start, 12)
-            is_stated = bool(_STATES.search(gap["link"]))
-            is_any_name = label.phrase in ("name", "names", "nombre", "nom", "nome")
-            if not label.sure:
-                cue = Cue.LIKELY if ":" in gap["link"] else Cue.FAINT
-            elif not is_any_name or _OWNER.search(before):
-                cue = Cue.STATED if is_stated or not is_any_name else Cue.STRONG
-            elif _THING.search(before) and gap.start("link") == label.end:
-                cue = Cue.FAINT  # "the file name is …"
-            elif "=" in gap["link"] or '"' in gap["link"]:
-                cue = Cue.FAINT  # source code, where most names are of things
+            link = gap["link"]
+            is_code = "=" in link or link[0] in "\"'"  # where most names are of things
+            if not label.sure or "," in link:  # a comma lists labels: "name, email and phone"
+                self.read(gap.end(), Cue.FAINT)
+                if ":" in link and label.phrase not in ANY_NAME:
+                    self.read_last_words(gap.end(), Cue.LIKELY, ends="\n\0,")
+            elif label.phrase not in ANY_NAME or _OWNER.search(self.transcript.before(label.start)):
+                self.read(gap.end(), Cue.STATED if _STATES.search(link) else Cue.STRONG)
+            elif is_code:
+                self.read(gap.end(), Cue.FAINT)
             else:
-                cue = Cue.STRONG if is_stated else Cue.LIKELY
-            self.read(gap.end(), cue)
+                self.read(gap.end(), Cue.ANSWER if _STATES.search(link) else Cue.LIKELY)
 
     def read_answer(self, start: int, end: int) -> None:
         lead = _ANSWER_START.match(self.text, start, end)
         first = lead.end() if lead else start
-        is_short = len(self.text[first:end].replace(BLANK, " ").split()) <= 3
-        self.read(first, Cue.STATED if is_short else Cue.STRONG)
+        is_short = len(self.text[first:end].replace(BLANK, " ").split()) <= 4
+        name = self.end_of_name(first, Cue.ANSWER)
+        if name and (CLAUSE_END.match(self.text, name) or " " in self.text[first:name] or is_short):
+            self.read(first, Cue.ANSWER)
         for item in _NEXT_ITEM.finditer(self.text, first, min(end, first + 300)):
             self.read(item.end(), Cue.STRONG if is_short else Cue.FAINT)
 
@@ -180,7 +192,8 @@ class _Reader:
         for phrase, start, end in self.transcript.phrases(_BEGINNINGS, most_words=3):
             if phrase in _SIGN_OFF_WORDS and (gap := _AFTER_SIGN_OFF.match(self.text, end)):
                 self.read_last_words(gap.end(), Cue.STRONG, ends="\r\n\0,")
-            cue = _CUES.get(phrase, Cue.FAINT if phrase in _SIGN_OFF_WORDS else None)
+            signs_off = phrase in _SIGN_OFF_WORDS and self.text.startswith(",", end)
+            cue = _CUES.get(phrase, Cue.LIKELY if signs_off and phrase != "best" else None)
             if cue is None:
                 continue
             gap = (_AFTER_TITLE if phrase in _TITLE_WORDS else _AFTER_CUE).match(self.text, end)
@@ -194,9 +207,8 @@ class _Reader:
                 cue = Cue.STRONG
             elif phrase == "thisis":
                 is_greeting = _SELF_INTRODUCTION.search(self.transcript.before(start, 8))
-                cue = Cue.STRONG if is_greeting and is_greeting[0] else Cue.LIKELY
-            elif phrase in _SIGN_OFF_WORDS and gap[0] == ", " and phrase != "best":
-                cue = Cue.LIKELY
+                is_caller = _CALLER.match(self.text, gap.end())
+                cue = Cue.STRONG if is_greeting or is_caller else Cue.LIKELY
             self.read(gap.end(), cue)
 
     def title_cue(self, title: str, start: int) -> Cue:
@@ -204,14 +216,24 @@ class _Reader:
         after_number = self.transcript.before(start, 2).strip().isdigit()
         if typed in ("MS", "DR", "miss", "SIG", "sig") or after_number:
             return Cue.FAINT  # "MS Word", "20 ms", "I miss Paris"
-        return Cue.STATED if title in ("mr", "mrs", "herr", "frau") else Cue.STRONG
+        return Cue.ANSWER if title in ("mr", "mrs", "herr", "frau") else Cue.STRONG
 
     def read_last_words(self, start: int, cue: Cue, ends: str) -> None:
         end = self.end_of_name(start, cue)
         if end and self.text[end : end + 3].lstrip(" .")[:1] in ends:
             self.transcript.claim(start, end, Kind.PERSON)
 
-    def read_signatures(self) -> None:
+    def read_payees(self) -> None:
+        for payment in _PAYMENT.finditer(self.text):
+            self.read(payment.end(), Cue.FAINT)
+
+    def read_speakers(self) -> None:
+        """A user's name at the start of a message ("Ann here"), or alone on its last line."""
+        transcript = self.transcript
+        if not transcript.vocabulary.isdisjoint(("here", "speaking")):
+            for start in transcript.starts:
+                if lead := _SPEAKING.match(self.text, start):
+                    self.read(lead.end(), Cue.STRONG)
         for line in _LINE_START.finditer(self.text):
             if self.transcript.passage_at(line.start()).role == "user":
                 self.read_last_words(line.end(), Cue.LIKELY, ends="\0")
@@ -222,13 +244,20 @@ class _Reader:
             if kind not in _DETAILS:
                 continue
             if gap := _BEFORE_DETAIL.search(self.text, max(0, start - 10), start):
-                window = self.transcript.text, max(0, gap.start() - 40), gap.start()
-                for capital in _CAPITALISED_RUN.finditer(*window):
-                    if self.end_of_name(capital.start(), Cue.FAINT) == gap.start():
-                        self.transcript.claim(capital.start(), gap.start(), Kind.PERSON)
-                        break
+                self.read_back(gap.start())
             if kind is not Kind.ADDRESS and (gap := _AFTER_CUE.match(self.text, end)):
                 self.read_last_words(gap.end(), Cue.FAINT, ends="\n\0\1,")
+
+    def read_back(self, end: int) -> None:
+        """Claim a full name that ends at `end`."""
+        for word in _WORD_START.finditer(self.text, max(0, end - 40), end):
+            start, before = word.start(), self.transcript.before(word.start(), 8)
+            if " " not in self.text[start:end] or _PLACE_BEFORE.search(before):
+                continue
+            cue = Cue.STRONG if _OPENS_CLAUSE.search(before) else Cue.FAINT
+            if self.end_of_name(start, cue) == end:
+                self.transcript.claim(start, end, Kind.PERSON)
+                return
 
     def read_unannounced(self) -> None:
         """A common given name, or a word from someone's email address, that has no cue."""
@@ -256,6 +285,12 @@ class _Reader:
             )
             if word in WORD_NAMES and not _is_full_name(self.text[start:end]):
                 continue
+            if (
+                transcript.passage_at(start).path
+                and end - start <= len(word)
+                and word not in from_logins
+            ):
+                continue  # a lone word in JSON, such as an airport code
             if is_personal and is_written_as_name:
                 found.append((word, start, end))
         for word, start, end in found:

@@ -5,7 +5,13 @@ from enum import IntEnum
 
 from pipeline.prepare.privacy.folding import WORD, fold, normalise
 from pipeline.prepare.privacy.given_names import GIVEN_NAMES
-from pipeline.prepare.privacy.words import FUNCTION_WORDS, WORD_NAMES, is_ordinary, word_set
+from pipeline.prepare.privacy.words import (
+    FUNCTION_WORDS,
+    WORD_NAMES,
+    is_listed,
+    is_ordinary,
+    word_set,
+)
 
 
 class Cue(IntEnum):
@@ -14,7 +20,8 @@ class Cue(IntEnum):
     FAINT = 1  # "sent to …": a common given name, or two capitalised words that are not ordinary
     LIKELY = 2  # "Thanks, …": one such word will do
     STRONG = 3  # "I'm …": lower case will do, if the clause ends there
-    STATED = 4  # "my name is …": anything but an ordinary word
+    ANSWER = 4  # the reply to "Your name?": anything but an ordinary word
+    STATED = 5  # "my name is …": even an ordinary word, if it has a capital
 
 
 PARTICLES = word_set("de del della di da das do dos du la le van von der den ter ten t bin al el")
@@ -25,9 +32,11 @@ _SPACE = re.compile(r" {1,2}'?|(?<=\b\w)\. ?")
 CLAUSE_END = re.compile(
     r" ?(?:[.,!;:)\n\0\1]|- |$)| (?:and|from|here|with|my|i|by|speaking|again|y|und|et|e)\b"
 )
+_VERSION = re.compile(r" v?[0-9]{1,4}(?:\.[0-9]{1,3})?(?![0-9/-]| [0-9])")
 _WHOLE_NAME = re.compile(r"[^\W\d_](?:[^\W\d_]|[ .,'’/-]){0,79}")
-_ORGANISATIONS = word_set("""
-    inc ltd llc gmbh corp co company bank group team support service services airlines air store
+_DESKS = word_set("customer support")
+_ORGANISATIONS = _DESKS | word_set("""
+    inc ltd llc gmbh corp co company bank group team service services airlines air store
     shop hotel clinic hospital university college school street road avenue insurance energy pro
     plus max mini app cloud studio api bot assistant department centre center""")
 _MOST_WORDS = 6
@@ -39,7 +48,12 @@ def name_end(typed: str, folded: str, start: int, cue: Cue) -> int | None:
     position = start
     while len(words) < _MOST_WORDS and (word := _NAME_WORD.match(folded, position)):
         capital = typed[position].isupper()
-        if words and capital and word[0] in _ORGANISATIONS and cue < Cue.STATED:
+        if (
+            words
+            and (capital or word[0] in _DESKS)
+            and word[0] in _ORGANISATIONS
+            and cue < Cue.ANSWER
+        ):
             return None
         if not _continues(typed, word, words, cue):
             break
@@ -62,16 +76,18 @@ def _continues(typed: str, word: re.Match[str], earlier: list[re.Match[str]], cu
     if text in GIVEN_NAMES or text in PARTICLES:
         return bool(earlier) or text in GIVEN_NAMES or capital or text == "van"
     if earlier and not capital and typed[earlier[0].start()].isupper() and cue < Cue.STATED:
-        return False
+        return not is_ordinary(text) and bool(CLAUSE_END.match(word.string, word.end()))
     if text in WORD_NAMES:
         return capital or not earlier or bool(CLAUSE_END.match(word.string, word.end()))
-    if not all(map(is_ordinary, text.split("-"))):
+    # With a capital and a reason to expect a name, an ending proves nothing: "Mr Harding".
+    is_word = is_listed if capital and (earlier or cue >= Cue.STRONG) else is_ordinary
+    if not all(map(is_word, text.split("-"))):
         return True
     # An ordinary word is a surname if it has a capital and the clause ends there: "Ann Street".
     is_titled = typed[word.start() : word.end()].istitle() and text not in FUNCTION_WORDS
     if not earlier:
         return is_titled and cue is Cue.STATED and bool(CLAUSE_END.match(word.string, word.end()))
-    is_second = len(earlier) == 1 and (cue is Cue.STATED or earlier[0][0] in GIVEN_NAMES)
+    is_second = len(earlier) == 1 and (cue >= Cue.ANSWER or earlier[0][0] in GIVEN_NAMES)
     return is_titled and is_second and not typed.startswith((":", " ID"), word.end())
 
 
@@ -88,8 +104,10 @@ def _is_convincing(typed: str, folded: str, words: list[re.Match[str]], cue: Cue
         return False
     if first.partition("-")[0] in GIVEN_NAMES:
         return True
-    if cue is Cue.STATED:
+    if cue >= Cue.ANSWER:
         return written[0].isupper() or first not in WORD_NAMES or ends_clause or len(full) > 1
+    if _VERSION.match(folded, end):
+        return False
     is_acronym = written.isupper() and len(written) <= 5
     if written[0].isupper() and not is_acronym:
         if cue is Cue.FAINT:
@@ -103,7 +121,7 @@ def is_name(value: str, *, strict: bool = False) -> bool:
     if not _WHOLE_NAME.fullmatch(value):
         return False
     words = WORD.findall(fold(value))
-    ordinary = [is_ordinary(word) and not is_listed_name(word) for word in words]
+    ordinary = [is_ordinary(word) and not _is_known_name(word) for word in words]
     return len(words) <= _MOST_WORDS and not (strict and any(ordinary))
 
 
@@ -117,7 +135,7 @@ def looks_like_a_person(value: str) -> bool:
     )
 
 
-def is_listed_name(word: str) -> bool:
+def _is_known_name(word: str) -> bool:
     return word in GIVEN_NAMES or word in WORD_NAMES or word in PARTICLES
 
 

@@ -29,7 +29,7 @@ _LONG_NUMBER = re.compile(
       | [a-z]{1,4} -? [0-9]{6,24} [a-z]{0,2} | [a-z]{2,4} - [0-9]{4} - [0-9]{5,12}
       | [0-9]{3} - [0-9]{7} (?: -[0-9]{7} )? | 1z [a-z0-9]{16}
     ) (?! \w | [.,-][0-9] )""",
-    re.VERBOSE,
+    re.VERBOSE | re.ASCII,  # Chinese and Japanese put no space before a number
 )
 _PUBLIC_CODE = re.compile(r"kb|cve|ghsa|iso|rfc|err|sku|aadsts|[a-f][0-9]{6}$|[0-9]{1,3}0{5,}$")
 _NOT_PERSONAL_BEFORE = re.compile(

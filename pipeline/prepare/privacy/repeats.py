@@ -2,18 +2,19 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from itertools import accumulate
 
 from pipeline.model.key import Key
 from pipeline.prepare.privacy.dates import MONTH_NUMBERS
 from pipeline.prepare.privacy.given_names import GIVEN_NAMES
 from pipeline.prepare.privacy.placeholders import digest
-from pipeline.prepare.privacy.transcript import Transcript, beginnings_of
-from pipeline.prepare.privacy.words import FUNCTION_WORDS, WORD_NAMES, is_ordinary
+from pipeline.prepare.privacy.transcript import Transcript
+from pipeline.prepare.privacy.words import FUNCTION_WORDS, WORD_NAMES, is_listed
 
 Replacement = tuple[int, int, str]
 
-_LONGEST_SPELLING = 80
-_MOST_WORDS = 20
+_LONGEST_SPELLING = 256
+_MOST_WORDS = 24
 _MOST_HASHED_WORDS = 6
 _SPACED_DIGITS = re.compile(r"[0-9](?:[ .-]?[0-9]){6,}+")
 _PART_OF_AN_AMOUNT = re.compile(r"(?:[$€£] ?|[0-9][.,:/-])$")
@@ -25,7 +26,7 @@ _USED_AS_VERB = re.compile(
 _DATE_BEFORE = re.compile(r"(?:[0-9](?:st|nd|rd|th)?(?: of)?|\b(?:in|since|until|last|next)) $")
 _DATE_AFTER = re.compile(r" [0-9]")
 _ADDRESSES = re.compile(
-    r"\b(?:thanks|thank you|hi|hello|hey|dear|mrs?|ms|bye|it's|its|i'?m)[,.]? $"
+    r"\b(?:thanks|thank you|hi|hello|hey|dear|mrs?|ms|bye|it's|its|i'?m)[,.]? $|, $"
 )
 _CLAUSE_END = re.compile(r"[.,!?\n\0]")
 
@@ -36,8 +37,11 @@ class _Anything:
 
 
 def repeats(transcript: Transcript, by_spelling: Mapping[str, str]) -> Iterator[Replacement]:
-    spellings = (spelling for spelling in by_spelling if len(spelling) <= _LONGEST_SPELLING)
-    for phrase, start, end in transcript.phrases(beginnings_of(spellings), _MOST_WORDS):
+    # A value may come back split anywhere, so every prefix counts as a beginning.
+    beginnings = {
+        prefix for spelling in by_spelling for prefix in accumulate(spelling[:_LONGEST_SPELLING])
+    }
+    for phrase, start, end in transcript.phrases(beginnings.union(by_spelling), _MOST_WORDS):
         placeholder = by_spelling.get(phrase)
         if placeholder and is_the_value(transcript, phrase, start, end, placeholder):
             yield start, end, placeholder
@@ -70,10 +74,10 @@ def is_the_value(
         return len(phrase) >= 3 and not is_amount and not is_loose
     if not is_one_word:
         return len(phrase) >= 7 or not any(char in " '" for char in folded[start:end])
-    is_word = phrase not in GIVEN_NAMES and (phrase in WORD_NAMES or is_ordinary(phrase))
+    is_word = phrase not in GIVEN_NAMES and (phrase in WORD_NAMES or is_listed(phrase))
     if not placeholder.startswith("[PERSON"):
         return len(phrase) >= 3 and not is_word
-    if not is_word and len(phrase) > 2:
+    if not is_word and (len(phrase) > 2 or transcript.before(start, 1) != "'"):
         return True
     return phrase not in FUNCTION_WORDS and _is_used_as_a_name(transcript, phrase, start, end)
 

@@ -11,11 +11,7 @@ from collections.abc import Callable, Iterator
 from pipeline.prepare.privacy.kinds import Kind
 from pipeline.prepare.privacy.transcript import Transcript
 
-# Latin letters only, since Chinese and Japanese put no space before a number.
-START = r"(?<![a-z0-9])"
-END = r"(?![a-z0-9])"
-
-_MAILBOX = r"(?<![\w.+%-]) [.+%-]*+ (?P<value> \w (?: [\w.+%-] | (?<=\b[od])' )*"
+_MAILBOX = r"(?<![\w.+%-]) [.+%-]*+ (?P<value> \w (?: [\w.+%-] | (?<=\b[od])' ){0,127}+"
 _DOMAIN = r"(?: [^\W_][\w-]{0,62}+ \. ){1,6} [^\W\d_]{2,24}"
 _EMAIL = re.compile(rf"{_MAILBOX} (?: @ | [ ]@[ ] | %40 ) {_DOMAIN} )", re.VERBOSE)
 _SPELLED_EMAIL = re.compile(
@@ -56,7 +52,7 @@ _LOGGED_USER = re.compile(
 )
 
 _IBAN = re.compile(
-    rf"{START} [a-z]{{2}}[0-9]{{2}} (?: [ -]? [a-z0-9]{{4}} ){{2,7}} (?: [ -]? [a-z0-9]{{1,4}} )?",
+    rf"(?<![a-z0-9-]) [a-z]{{2}}[0-9]{{2}} (?: [ -]? [a-z0-9]{{4}} ){{2,7}} (?: [ -]? [a-z0-9]{{1,4}} )?",
     re.VERBOSE,
 )
 _IBAN_LENGTHS = {
@@ -89,6 +85,9 @@ _VERSION_CUE = re.compile(r"\b(?:v|ver|version|versao|build|firmware|release|sec
 _PUBLIC_IPS = frozenset({"8.8.8.8", "8.8.4.4", "1.1.1.1"})
 
 _DIGIT_RUN = re.compile(r"[0-9](?:[ \t\n.,/_-]{0,3}+[0-9]){8,}+")
+_EXPIRY_AND_CVV = re.compile(
+    r"[^\0\d]{1,16}[01]?[0-9] ?/ ?[0-9]{2,4}[ ,\n]{1,3}(?:c[a-z]{2}:? ?)?([0-9]{3,4})\b"
+)
 _DIGITS = re.compile(r"[0-9]+")
 _YEARS = re.compile(r"(?:(?:19|20)[0-9]{2}|[0-9]{2}00)+")
 
@@ -135,6 +134,8 @@ def find_shapes(transcript: Transcript) -> None:
             for card in _cards_in(folded, *run.span()):
                 if not transcript.is_public(*card):
                     transcript.claim(*card, Kind.CARD)
+                    if cvv := _EXPIRY_AND_CVV.match(folded, card[1]):
+                        transcript.claim(*cvv.span(1), Kind.CVV)
 
 
 def _claim_all(
@@ -193,7 +194,7 @@ def _cards_in(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
             in_fours = sizes[first : last + 1] == [4, 4, 4, 4] and not _YEARS.fullmatch(digits)
             if _is_card(digits) or (in_fours and ", " not in text[start : start + 6]):
                 found = last
-            if found is not None or sizes[last] < 4:
+            if found is not None or sizes[last] < 4 or sizes[first] != 4:
                 break
         if found is not None:
             yield groups[first].start(), groups[found].end()

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Collection, Container, Iterable, Iterator, Sequence
+from collections.abc import Collection, Container, Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
@@ -25,6 +25,7 @@ class Passage(NamedTuple):
     text: str
     role: str
     path: tuple[str, ...] = ()  # the JSON keys above it, outermost first
+    document: int = 0  # tells apart the JSON documents that have the same path
 
 
 class Transcript:
@@ -123,8 +124,13 @@ class Transcript:
                 yield phrase, start, edges[2 * last + 1]
 
 
-def beginnings_of(phrases: Iterable[str]) -> set[str]:
-    return {phrase[:length] for phrase in phrases for length in range(1, len(phrase) + 1)}
+def beginnings_of(*tables: str) -> set[str]:
+    """For `phrases`: the first word, the first two and so on, of each comma-separated phrase."""
+    return {
+        beginning
+        for phrase in ",".join(tables).split(",")
+        for beginning in accumulate(fold(phrase).split())
+    }
 
 
 def _readable(text: str) -> str:

@@ -21,7 +21,7 @@ FUNCTION_WORDS = word_set("""
     she should since so some somebody someone something sorry still such sure than thank thanks that
     thats the their them then there these they this those though through thx till to too under
     unless until up upon us very via was wasn we well were what whats when where whether which while
-    who whom whose why with within without won wont would yeah yep yes yet you your youre yours yup
+    who whom whose why with within without won wont would yeah yep yes yet yea ya nah um umm uh phew whoops ah aha alas everytime you your youre yours yup
     al aqui como con cual de del donde el ella en es esta este esto gracias hola la las los mi mis
     muy para pero por porque que quiero se si soy su sus tengo tu un una usted y ya yo
     aber auch auf aus bei bin bitte danke das dem den der die ein eine einen es fur habe hallo hier
@@ -33,7 +33,7 @@ FUNCTION_WORDS = word_set("""
     sua um uma voce che ciao di gli grazie ho io mio sono suo tuo""")
 
 _CONTENT_WORDS = word_set("""
-    able absolute accept access account accurate across act action active actual add address adjust
+    acct digital advantage using going struggle wrap scroll swap scream drop hire dad neutral ensure able absolute accept access account accurate across act action active actual add address adjust
     admin adult advance advice advise afraid afternoon age agent ago agree ahead air airline airport
     alert alive allergic allow alone along alright amaze amazing amount android angry annoy annual
     answer anxious apartment api apologies apologize app appear apple apply appointment appreciate
@@ -136,15 +136,22 @@ WORD_NAMES = word_set("""
 
 _LISTED = FUNCTION_WORDS | _CONTENT_WORDS
 _INFLECTION = re.compile(r"(?:s|es|ed|d|ing|ly|ies|ied|ily)$")
-_DERIVED = re.compile(
-    r".{2}(?:tion|sion|ment|ness|able|ible|less|ful|ous|ive|ical|ity|ize|ise|ally|tely|ntly)s?$"
-    r"|.{4}(?:ing|[^er]ed|[aeiou]red|mente)(?<!hamed)(?<!ammed)$"
+_DERIVED = re.compile(r".{2}(?:[ts]ion|ness|[ai]ble|less|ful|ous|ical|ize|[an]lly|[nt][et]ly)s?$")
+# Mostly words, but also Harding, Alfred, Clement and Felicity.
+_LIKELY_DERIVED = re.compile(
+    r".{2}(?:ment|ive|ity|ise)s?$"
+    r"|.{4}(?:[^mjqy]ing|[^er]ed|[aeiou]red|mente)(?<!hamed)(?<!ammed)(?<![oi]ling)$"
 )
 
 
 @lru_cache(maxsize=16_384)
 def is_ordinary(word: str) -> bool:
-    """Whether a folded word is listed, is a form of a listed one, or ends as no name does."""
+    """Whether a folded word is listed, or ends as few names do."""
+    return is_listed(word) or bool(_LIKELY_DERIVED.search(word))
+
+
+def is_listed(word: str) -> bool:
+    """Whether a folded word is in the lists, is a form of one that is, or ends as no name does."""
     if word in _LISTED or _DERIVED.search(word):
         return True
     stem = _INFLECTION.sub("", word)

@@ -1,26 +1,35 @@
 from pipeline.model.conversation import Conversation
 from pipeline.model.measures import Measures
+from pipeline.prepare.signals.human import asked_for_human
+from pipeline.prepare.signals.opening import opening
+from pipeline.prepare.signals.repetition import repeated_request
+from pipeline.prepare.signals.sentiment import sentiment_shift
+from pipeline.prepare.signals.tool_errors import reports_failure
+from pipeline.prepare.signals.turns import split_turns
 
 
 def measure(conversation: Conversation) -> Measures:
+    """Measure a conversation that has been masked."""
     messages = conversation.messages
+    turns = split_turns(messages)
     user = [m["content"] or "" for m in messages if m["role"] == "user"]
-    assistant = [m["content"] for m in messages if m["role"] == "assistant" and m["content"]]
-    roles = [m["role"] for m in messages if m["role"] in ("user", "assistant")]
-    calls = [call["function"]["name"] for m in messages for call in m.get("tool_calls", ())]
+    assistant = [text for m in messages if m["role"] == "assistant" and (text := m["content"])]
+    results = [m for m in messages if m["role"] == "tool"]
+    called = [call["function"]["name"] for m in messages for call in m.get("tool_calls", ())]
     times = [m["at"] for m in messages if "at" in m]
     return Measures(
-        turns=sum(r == "user" and (i == 0 or roles[i - 1] != r) for i, r in enumerate(roles)),
+        turns=len(turns),
         user_messages=len(user),
         assistant_messages=len(assistant),
         user_chars=sum(map(len, user)),
         assistant_chars=sum(map(len, assistant)),
         duration_seconds=(max(times) - min(times)).total_seconds() if len(times) > 1 else None,
-        tool_calls=len(calls) or sum(m["role"] == "tool" for m in messages),
-        tool_errors=0,
-        tools=",".join(sorted(set(calls))),
-        repeated_request=False,
-        asked_for_human=False,
-        sentiment_shift="none",
-        opening=" ".join(user[:2])[:400],
+        # Some exports keep the results and not the calls.
+        tool_calls=max(len(called), len(results)),
+        tool_errors=sum(reports_failure(m["content"] or "") for m in results),
+        tools=",".join(sorted({*called, *(m.get("name", "") for m in results)} - {""})),
+        repeated_request=repeated_request(turns),
+        asked_for_human=asked_for_human(turns),
+        sentiment_shift=sentiment_shift(turns),
+        opening=opening(user),
     )

@@ -1,0 +1,53 @@
+"""Usernames, passwords and PINs that stand some way from the words that explain them."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Sequence
+
+from pipeline.prepare.privacy.kinds import Kind
+from pipeline.prepare.privacy.labels import Label
+from pipeline.prepare.privacy.names import name_parts
+from pipeline.prepare.privacy.transcript import Transcript
+from pipeline.prepare.privacy.words import is_ordinary, word_set
+
+_MESSAGES_BACK = 4
+_LONGEST_MESSAGE = 160  # a longer one is an explanation, full of terms such as "oauth2"
+_LETTERS_THEN_DIGITS = re.compile(r"([a-z]{3,})[0-9]{1,6}")
+_SCRAMBLED = re.compile(r"(?=.{8,24}$)(?!0x)[0-9]*[a-z]+[0-9]+[a-z][a-z0-9]*")
+_TECHNICAL = word_set("sha utf oauth win ipv html css ssh tls wpa aes rsa http ubuntu int fido pop")
+
+
+def find_credentials(transcript: Transcript, labels: Sequence[Label]) -> None:
+    candidates = {w for w in transcript.vocabulary if not w.isalpha() and 4 <= len(w) <= 24}
+    if not candidates:
+        return
+    names = {
+        part
+        for start, end, kind in transcript.findings
+        if kind is Kind.PERSON
+        for part in name_parts(transcript.text[start:end])
+    }
+    topics = [
+        label for label in labels if label.sure and label.kind in (Kind.USERNAME, Kind.SECRET)
+    ]
+    topic_passages = [transcript.index_at(label.start) for label in topics]
+    for word, start, end in transcript.occurrences(candidates):
+        index = transcript.index_at(start)
+        message = transcript.passages[index]
+        handle = _LETTERS_THEN_DIGITS.fullmatch(word)
+        if handle and not names.isdisjoint((handle[1], handle[1][1:], handle[1][:-1])):
+            transcript.claim(start, end, Kind.USERNAME)  # a name, perhaps an initial, and digits
+            continue
+        latest = bisect_right(topic_passages, index) - 1
+        is_recent = latest >= 0 and index - topic_passages[latest] <= _MESSAGES_BACK
+        if not is_recent or message.role == "data" or len(message.text) > _LONGEST_MESSAGE:
+            continue
+        kind = topics[latest].kind
+        is_handle = handle and not (is_ordinary(handle[1]) or handle[1] in _TECHNICAL)
+        is_pin = kind is Kind.SECRET and word == message.text.strip(" .").lower()
+        if (
+            is_pin
+            or _SCRAMBLED.match(word)
+            or (is_handle and not transcript.text[start:end].isupper())
+        ):
+            transcript.claim(start, end, kind)

@@ -1,0 +1,53 @@
+"""Whether a tool result reports a failure."""
+
+import json
+import re
+
+_FAILED_TEXT = re.compile(
+    r"""\W{0,3} (?: [\w.]{0,60} (?: error | exception ) (?: \s*[:(\[>-] | \s*$ | [ ](?: [0-9]{3} | code | executing | calling | while | occurred ) )
+                  | traceback | fatal | fail(?: ed | ure ) | unable[ ]to | could[ ]not | cannot | invalid | timed[ ]out | timeout
+                  | an?[ ](?: \w+[ ] )? error | (?: permission | access )[ ]denied | unauthori[sz]ed | forbidden | internal[ ]server
+                  | service[ ]unavailable | rate[ ]limit | tool_use_error | (?: http[ ] )[45][0-9]{2} \b
+                  | [45][0-9]{2} [ ] (?: bad | not | internal | service | gateway | unauth | forbidden | too )
+                  | (?: \w+[ ] ){1,3} (?: failed | timed[ ]out | not[ ]found | refused ) \b (?! [ ]*[:=][ ]*0 ) )""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_NONE_FAILED = re.compile(r"(?:no|0|zero) ", re.IGNORECASE)
+_ERROR_KEYS = (
+    "error",
+    "errors",
+    "is_error",
+    "isError",
+    "exception",
+    "error_code",
+    "errorCode",
+    "error_message",
+    "errorMessage",
+)
+_SUCCESS_KEYS = ("ok", "success", "succeeded")
+_STATUS_KEYS = ("status", "status_code", "statusCode", "code")
+_FAILED_STATUSES = ("error", "failed", "failure", "fail", "timeout")
+_ANY_KEY = re.compile(r'(?i:error|exception)|"(?:ok|succe|status|code)')
+
+
+def reports_failure(result: str) -> bool:
+    result = result.strip()
+    if not result.startswith("{"):
+        return bool(_FAILED_TEXT.match(result[:200])) and not _NONE_FAILED.match(result)
+    if not _ANY_KEY.search(result):
+        return False
+    try:
+        fields = json.loads(result)
+    except (ValueError, RecursionError):
+        return result[1:].lstrip().startswith(('"error": "', "'error': '"))
+    return (
+        any(fields.get(key) not in (None, False, "", "none", [], {}) for key in _ERROR_KEYS)
+        or any(fields.get(key) is False for key in _SUCCESS_KEYS)
+        or any(_is_failed_status(fields.get(key)) for key in _STATUS_KEYS)
+    )
+
+
+def _is_failed_status(status: object) -> bool:
+    if isinstance(status, str):
+        return status.lower() in _FAILED_STATUSES
+    return isinstance(status, int) and 400 <= status <= 599
