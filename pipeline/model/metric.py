@@ -13,6 +13,12 @@ _VERDICT_SPELLINGS = {
 _NOT_APPLICABLE_SPELLINGS = {NOT_APPLICABLE, "not applicable", "n/a", "na"}
 
 
+def title_of(name: str) -> str:
+    """A metric's, signal's or intent's name as a reader would write it."""
+    words = name.replace("_", " ").replace(" nps", " NPS")
+    return words[:1].upper() + words[1:]
+
+
 @dataclass(frozen=True)
 class Metric:
     """A question about a conversation, which a judge, a person or a survey can answer."""
@@ -23,6 +29,7 @@ class Metric:
     choices: tuple[str, ...] = ()
     fine: bool = False  # the judge answers in fractions of a point, and code rounds
     flag_on: tuple[str, ...] = ()  # the values that put a conversation on the flagged list
+    primary: bool = False  # decisions rest on it; the others explain why it moved
 
     @property
     def kind(self) -> Kind:

@@ -1,0 +1,39 @@
+"""Gives each record a digest, and each conversation without an id a stable one."""
+
+from collections import Counter
+from dataclasses import replace
+
+from pydantic_core import to_json
+
+from pipeline.model.conversation import Conversation
+from pipeline.model.key import Key
+
+
+class Identifier:
+    """Use one for each file."""
+
+    def __init__(self, key: Key) -> None:
+        self._key = key
+        self._copies = Counter[bytes]()
+
+    def identify(self, conversation: Conversation) -> tuple[Conversation, bytes]:
+        if not conversation.id:
+            conversation = replace(conversation, id=self._derive_id(conversation))
+        in_any_order = replace(
+            conversation,
+            tags=dict(sorted(conversation.tags.items())),
+            outcomes=dict(sorted(conversation.outcomes.items())),
+        )
+        return conversation, self._key.digest("record", to_json(in_any_order).decode())
+
+    def _derive_id(self, c: Conversation) -> str:
+        # Agent, model and task count too: one prompt put to two models is two conversations.
+        content = to_json([c.started_at, c.user_id, c.agent, c.model, c.task_id, c.messages])
+        # Keyed, since the id is shown and exported and would otherwise confirm a guess at the text.
+        digest = self._key.digest("id", content.decode())
+        if c.started_at is None and c.user_id is None:
+            # Only their order in the file tells apart two people who both typed "hi".
+            self._copies[digest] += 1
+            if (copy := self._copies[digest]) > 1:
+                return f"{digest.hex()}-{copy}"
+        return digest.hex()

@@ -1,0 +1,25 @@
+from dataclasses import dataclass, field
+
+from pipeline.model.conversation import Rejected
+from pipeline.store.runs import Spend
+
+LISTED_REJECTIONS = 20
+
+
+@dataclass
+class Account:
+    """What a run or an import did. Rows read = new + revised + duplicates + rejected."""
+
+    read: int = 0
+    new: int = 0
+    revised: int = 0
+    duplicates: int = 0
+    rejected: int = 0
+    first_rejected: list[Rejected] = field(default_factory=list)
+    unmatched: int = 0  # imported rows whose conversation has not arrived
+    judged: int = 0
+    failed: int = 0  # conversations with a metric that the judge could not score
+    pending: int = 0
+    spend: Spend = field(default_factory=Spend)
+    limit_reached: str | None = None
+    fault: str | None = None  # why the job could not be finished

@@ -1,0 +1,204 @@
+"""Imports labels, verdicts, surveys and intents. A row may arrive before its conversation."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import asdict, replace
+from datetime import UTC, datetime
+from hashlib import sha256
+from pathlib import Path
+from typing import TypeVar
+
+from pipeline.ingest.ratings import RatingRow, read_intent_rows, read_rating_rows, read_survey_rows
+from pipeline.jobs.account import LISTED_REJECTIONS, Account
+from pipeline.jobs.intents import assign_intents
+from pipeline.jobs.publish import publish
+from pipeline.model.conversation import Rejected
+from pipeline.model.metric import NOT_APPLICABLE
+from pipeline.model.progress import Progress, no_progress
+from pipeline.model.rating import Rating, Selection, Source
+from pipeline.prepare.privacy.mask import mask_text
+from pipeline.project import Project
+from pipeline.store.conversations import Stored, find_stored
+from pipeline.store.database import batched
+from pipeline.store.intents import read_intent_labels, save_intent_labels
+from pipeline.store.ratings import read_ratings, register_judge, save_ratings
+from pipeline.store.runs import clear_rejected, finish_run, save_rejected, start_run
+
+T = TypeVar("T")
+
+BATCH_ROWS = 10_000
+_LONG_AGO = datetime.min.replace(tzinfo=UTC)
+
+
+def import_labels(
+    project: Project, path: Path, progress: Progress = no_progress, *, random: bool = False
+) -> Account:
+    rows = read_rating_rows(path, project.metrics, project.settings.zone)
+    return _import_ratings(
+        project, "labels", path, rows, "human", "random" if random else "chosen", progress
+    )
+
+
+def import_verdicts(project: Project, path: Path, progress: Progress = no_progress) -> Account:
+    rows = read_rating_rows(path, project.metrics, project.settings.zone)
+    return _import_ratings(project, "verdicts", path, rows, "judge", "sample", progress)
+
+
+def import_surveys(project: Project, path: Path, progress: Progress = no_progress) -> Account:
+    rows = read_survey_rows(path, project.metrics)
+    return _import_ratings(project, "surveys", path, rows, "survey", "chosen", progress)
+
+
+def import_intents(project: Project, path: Path, progress: Progress = no_progress) -> Account:
+    rows, rejected = _split(read_intent_rows(path))
+
+    def save(account: Account) -> None:
+        with project.store.write() as connection:
+            known = read_intent_labels(connection)
+            # "Refund" and "refund" are one intent, spelt as it was first.
+            names = [*project.settings.intents, *known.values(), *(name for _, name in rows)]
+            spelling = {name.casefold(): name for name in reversed(names)}
+            labels = {id_: spelling[name.casefold()] for id_, name in rows}
+            changed = {id_: name for id_, name in labels.items() if known.get(id_) != name}
+            save_intent_labels(project.store, connection, changed)
+            account.revised = len(changed.keys() & known.keys())
+            account.new = len(changed) - account.revised
+            account.unmatched = len(labels) - len(find_stored(connection, labels.keys()))
+        assign_intents(project, progress)
+
+    return _import(project, "import intents", path, len(rows), rejected, save, progress)
+
+
+def _import_ratings(
+    project: Project,
+    what: str,
+    path: Path,
+    read: Iterable[RatingRow | Rejected],
+    source: Source,
+    selection: Selection,
+    progress: Progress,
+) -> Account:
+    rows, rejected = _split(read)
+    # Of one rater's answers to one question, the latest stands; without times, the lowest row.
+    in_order = sorted(rows, key=lambda row: row.rated_at or _LONG_AGO)
+    latest = {(row.conversation_id, row.metric, row.rater): row for row in in_order}
+
+    def save(account: Account) -> None:
+        # A conversation's rows go together, so that it is looked up once.
+        for number, keys in enumerate(batched(sorted(latest), BATCH_ROWS)):
+            progress("Importing", number * BATCH_ROWS, len(latest))
+            _save_ratings(project, source, selection, [latest[key] for key in keys], account)
+
+    return _import(project, f"import {what}", path, len(rows), rejected, save, progress)
+
+
+def _split(rows: Iterable[T | Rejected]) -> tuple[list[T], list[Rejected]]:
+    """The whole file is read before anything is written, so a broken file changes nothing."""
+    good: list[T] = []
+    rejected: list[Rejected] = []
+    for row in rows:
+        if isinstance(row, Rejected):
+            rejected.append(row)
+        else:
+            good.append(row)
+    return good, rejected
+
+
+def _import(
+    project: Project,
+    command: str,
+    path: Path,
+    good_rows: int,
+    rejected: Sequence[Rejected],
+    save: Callable[[Account], None],
+    progress: Progress,
+) -> Account:
+    run_id = start_run(project.store, command)
+    account = Account(read=good_rows + len(rejected), rejected=len(rejected))
+    account.first_rejected = list(rejected[:LISTED_REJECTIONS])
+    clear_rejected(project.store, str(path))
+    save_rejected(project.store, run_id, rejected)
+    save(account)
+    account.duplicates = good_rows - account.new - account.revised
+    if rejected and not good_rows:
+        account.fault = f"No row of {path} could be read"
+    publish(project, progress)
+    finish_run(project.store, run_id, asdict(account))
+    return account
+
+
+def _save_ratings(
+    project: Project,
+    source: Source,
+    selection: Selection,
+    rows: Sequence[RatingRow],
+    account: Account,
+) -> None:
+    ids = {row.conversation_id for row in rows}
+    with project.store.read() as connection:
+        stored = find_stored(connection, ids)
+        known = {_key(rating): rating for rating in read_ratings(connection, ids, source)}
+    versions = {
+        rater: sha256(f"imported {rater}".encode()).hexdigest()[:12] if source == "judge" else ""
+        for rater in dict.fromkeys(row.rater for row in rows)
+    }
+    changed = []
+    for row in rows:
+        conversation = stored.get(row.conversation_id)
+        account.unmatched += conversation is None
+        rating = _rating(project, row, source, selection, versions[row.rater], conversation)
+        before = known.get(_key(rating))
+        if before and (rating := _merge(before, rating, row.rated_at)) == before:
+            continue
+        account.new += before is None
+        account.revised += before is not None
+        changed.append(rating)
+    with project.store.write() as connection:
+        if source == "judge":
+            for rater, version in versions.items():
+                register_judge(connection, version, rater)
+        save_ratings(project.store, connection, changed)
+
+
+def _key(rating: Rating) -> tuple[str, ...]:
+    return rating.conversation_id, rating.metric, rating.rater, rating.judge_version
+
+
+def _rating(
+    project: Project,
+    row: RatingRow,
+    source: Source,
+    selection: Selection,
+    version: str,
+    conversation: Stored | None,
+) -> Rating:
+    placeholders = conversation.placeholders if conversation else {}
+    applies = row.value != NOT_APPLICABLE
+    return Rating(
+        conversation_id=row.conversation_id,
+        metric=row.metric,
+        source=source,
+        rater=row.rater,
+        judge_version=version,
+        revision=conversation.revision if conversation else 1,
+        status="scored" if applies else "not_applicable",
+        value=row.value if applies else None,
+        confidence=row.confidence,
+        reason=mask_text(row.note, project.key, placeholders) if row.note else None,
+        selection=selection,
+        rated_at=row.rated_at or datetime.now(UTC),
+    )
+
+
+def _merge(before: Rating, incoming: Rating, stated_time: datetime | None) -> Rating:
+    # Having been drawn at random is a fact about the conversation; a later file cannot undo it.
+    selection = "random" if before.selection == "random" else incoming.selection
+    if incoming.value != before.value:
+        return replace(incoming, selection=selection)
+    # The same answer again says nothing about newer text, unless it is dated later.
+    is_later = stated_time is not None and stated_time > before.rated_at
+    return replace(
+        incoming if is_later else before,
+        selection=selection,
+        reason=incoming.reason or before.reason,
+        confidence=before.confidence if incoming.confidence is None else incoming.confidence,
+    )

@@ -1,0 +1,83 @@
+"""The strict JSON schema of the judge's answer, and the reading of an answer against it."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic_core import from_json
+
+from pipeline.model.metric import NOT_APPLICABLE, Metric
+
+# An odd number, so that no fine score lies halfway between two points.
+FINE_STEPS_PER_POINT = 5
+# Every server enforces an enum; few enforce minimum and maximum on a fraction.
+CONFIDENCES = [tenths / 10 for tenths in range(1, 11)]
+
+
+@dataclass(frozen=True)
+class Answer:
+    reasoning: str
+    value: str  # one of the metric's values, or NOT_APPLICABLE
+    fine_value: float | None
+    confidence: float
+
+
+def answer_schema(metrics: Sequence[Metric]) -> dict[str, Any]:
+    # Models write in the schema's order, so the verdict follows from the reasoning.
+    return _strict_object(
+        {
+            metric.name: _strict_object(
+                {
+                    "reasoning": {"type": "string"},
+                    "verdict": _verdict_schema(metric),
+                    "confidence": {"type": "number", "enum": CONFIDENCES},
+                }
+            )
+            for metric in metrics
+        }
+    )
+
+
+def read_answers(reply: str, metrics: Sequence[Metric]) -> dict[str, Answer]:
+    """Return the answers that are valid. Some servers ignore the schema, so nothing is assumed."""
+    try:
+        # Without the schema, models tend to put a code fence around the object.
+        parsed = from_json(reply[reply.index("{") : reply.rindex("}") + 1], allow_inf_nan=False)
+    except ValueError:
+        return {}
+    answers = {metric.name: _read_answer(parsed.get(metric.name), metric) for metric in metrics}
+    return {name: answer for name, answer in answers.items() if answer}
+
+
+def _strict_object(properties: dict[str, Any]) -> dict[str, Any]:
+    return {
+        "type": "object",
+        "properties": properties,
+        "required": list(properties),
+        "additionalProperties": False,
+    }
+
+
+def _verdict_schema(metric: Metric) -> dict[str, Any]:
+    if not metric.scale:
+        return {"type": "string", "enum": list(dict.fromkeys([*metric.values, NOT_APPLICABLE]))}
+    low, high = metric.scale
+    if not metric.fine:
+        return {"type": "integer", "enum": list(range(low, high + 1))}
+    steps = range(low * FINE_STEPS_PER_POINT, high * FINE_STEPS_PER_POINT + 1)
+    return {"type": "number", "enum": [step / FINE_STEPS_PER_POINT for step in steps]}
+
+
+def _read_answer(entry: object, metric: Metric) -> Answer | None:
+    match entry:
+        case {"reasoning": str(reasoning), "verdict": verdict, "confidence": int() | float() as p}:
+            fine_value = None
+            if metric.fine and metric.scale and type(verdict) in (int, float):
+                if not metric.scale[0] <= verdict <= metric.scale[1]:
+                    return None
+                fine_value, verdict = float(verdict), math.floor(verdict + 0.5)
+            value = metric.read(str(verdict))
+            if value is not None and 0 <= p <= 1:
+                return Answer(reasoning.strip(), value, fine_value, float(p))
+    return None

@@ -1,0 +1,44 @@
+from dataclasses import dataclass
+from typing import Literal
+
+from pipeline.model.metric import title_of
+
+SeriesSource = Literal["judge", "human", "survey", "outcome", "signal"]
+
+
+@dataclass(frozen=True)
+class Series:
+    """Anything with a number for each conversation, which can be averaged, charted and compared."""
+
+    metric: str
+    source: SeriesSource
+    definition: str = ""
+    is_rate: bool = False  # every value is 0 or 1
+    bounds: tuple[float, float] | None = None
+    step: float = 1  # the least by which two values can differ; 0 if they are continuous
+    higher_is_better: bool | None = None
+    primary: bool = False
+    # People's labels that were not drawn at random describe the labelled conversations only.
+    of_all_traffic: bool = True
+
+    @property
+    def key(self) -> tuple[str, str]:
+        return self.metric, self.source
+
+    @property
+    def title(self) -> str:
+        if self.source == "survey":
+            return "Survey score"
+        people = " (people)" if self.of_all_traffic else " (people, labelled only)"
+        suffix = {"human": people, "outcome": " (outcome)"}.get(self.source, "")
+        return title_of(self.metric) + suffix
+
+    def format(self, value: float | None) -> str:
+        if value is None:
+            return "–"
+        return f"{value:.1%}" if self.is_rate else f"{value:,.2f}"
+
+    def format_change(self, value: float | None, *, unit: bool = True) -> str:
+        if value is None:
+            return "–"
+        return f"{value * 100:+.1f}{' pts' * unit}" if self.is_rate else f"{value:+,.2f}"

@@ -1,0 +1,107 @@
+"""A project: a folder with settings, a key, a store and a warehouse."""
+
+import os
+import secrets
+import shlex
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from hashlib import sha256
+from importlib.resources import files
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+from sqlalchemy import select
+
+from pipeline.judge.library import active_metrics, known_metrics
+from pipeline.judge.prompt import judge_version
+from pipeline.model.errors import ChatgaugeError
+from pipeline.model.key import Key
+from pipeline.model.names import DATA_FOLDER, KEY_VARIABLE, SETTINGS_FILE
+from pipeline.model.settings import parse_settings
+from pipeline.store.database import Store
+from pipeline.store.tables import key_check
+from pipeline.warehouse.tables import conversation_facts
+
+SHORTEST_KEY = 16
+
+
+class Project:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder.resolve()
+        path = self.folder / SETTINGS_FILE
+        try:
+            text = path.read_text(encoding="utf-8-sig") if path.exists() else ""
+        except UnicodeDecodeError:
+            raise ChatgaugeError(f"{SETTINGS_FILE} is not UTF-8. Save it as UTF-8.") from None
+        self.settings = parse_settings(text)
+        self.metrics = known_metrics(self.settings)
+        if taken := [name for name in self.metrics if name in conversation_facts.c]:
+            raise ChatgaugeError(
+                f"{SETTINGS_FILE}, metrics.{taken[0]}: a built-in fact has this name. Rename it."
+            )
+        active = active_metrics(self.settings)
+        model = self.settings.judge.model
+        self.judged_metrics = active if model else []
+        self.judge_version = judge_version(model, active) if model else None
+
+    @cached_property
+    def data_folder(self) -> Path:
+        folder = self.folder / DATA_FOLDER
+        if not folder.exists():
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            (folder / ".gitignore").write_text("*\n", encoding="utf-8")
+        return folder
+
+    @cached_property
+    def store(self) -> Store:
+        return Store(self.data_folder / "store.sqlite", self.settings.zone)
+
+    @cached_property
+    def key(self) -> Key:
+        """Checked against the store: with another key, every rerun would look like new text."""
+        path = self.data_folder / "key"
+        with self.store.write() as connection:
+            expected = connection.scalar(select(key_check.c.digest))
+            secret = os.environ.get(KEY_VARIABLE, "").strip()
+            if secret and len(secret) < SHORTEST_KEY:
+                raise ChatgaugeError(f"${KEY_VARIABLE} needs at least {SHORTEST_KEY} characters.")
+            if not secret and expected is None:
+                path.touch(mode=0o600)
+                path.write_text(secrets.token_hex(32), encoding="utf-8")
+            if not secret and path.exists():
+                secret = path.read_text(encoding="utf-8").strip()
+            key = Key(sha256(secret.encode()).digest())
+            check = key.digest("check", "")
+            if expected is None:
+                connection.execute(key_check.insert(), {"digest": check})
+            elif check != expected:
+                raise ChatgaugeError(
+                    "This project was made with another key. "
+                    f"Restore {path}, or set ${KEY_VARIABLE} to the key that it was made with."
+                )
+        return key
+
+    def command(self, words: str) -> str:
+        """A command line for the user to paste, which reaches this project."""
+        option = "" if self.folder == Path.cwd() else f" --project {shlex.quote(str(self.folder))}"
+        return f"chatgauge {words}{option}"
+
+    @contextmanager
+    def only_run(self) -> Iterator[None]:
+        """Two runs at once would pay twice. The system frees the lock when its process dies."""
+        try:
+            lock = FileLock(self.data_folder / "run.lock").acquire(blocking=False)
+        except Timeout:
+            raise ChatgaugeError("Another run is at work on this project. Wait for it.") from None
+        with lock:
+            yield
+
+
+def write_settings_template(folder: Path) -> Path:
+    path = folder / SETTINGS_FILE
+    if path.exists():
+        raise ChatgaugeError(f"{path} exists already, and was left as it is.")
+    folder.mkdir(parents=True, exist_ok=True)
+    path.write_bytes((files("pipeline") / "settings_template.toml").read_bytes())
+    return path

@@ -1,0 +1,158 @@
+"""The initial schema."""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0001"
+down_revision = None
+
+
+def upgrade() -> None:
+    op.create_table(
+        "conversation",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("revision", sa.Integer(), nullable=False),
+        sa.Column("started_at", sa.DateTime()),
+        sa.Column("placed_at", sa.DateTime(), nullable=False),
+        sa.Column("user_id", sa.Text()),
+        sa.Column("agent", sa.Text()),
+        sa.Column("model", sa.Text()),
+        sa.Column("task_id", sa.Text()),
+        sa.Column("tags", sa.JSON(), nullable=False),
+        sa.Column("outcomes", sa.JSON(), nullable=False),
+        sa.Column("sample_rank", sa.BigInteger(), nullable=False),
+        sa.Column("turns", sa.Integer(), nullable=False),
+        sa.Column("user_messages", sa.Integer(), nullable=False),
+        sa.Column("assistant_messages", sa.Integer(), nullable=False),
+        sa.Column("user_chars", sa.Integer(), nullable=False),
+        sa.Column("assistant_chars", sa.Integer(), nullable=False),
+        sa.Column("duration_seconds", sa.Double()),
+        sa.Column("tool_calls", sa.Integer(), nullable=False),
+        sa.Column("tool_errors", sa.Integer(), nullable=False),
+        sa.Column("tools", sa.Text(), nullable=False),
+        sa.Column("repeated_request", sa.Boolean(), nullable=False),
+        sa.Column("asked_for_human", sa.Boolean(), nullable=False),
+        sa.Column("sentiment_shift", sa.Text(), nullable=False),
+        sa.Column("opening", sa.Text(), nullable=False),
+        sa.Column("opening_intent", sa.Text()),
+        sa.Column("intent_model_id", sa.Integer(), nullable=False),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_index("ix_conversation_intent_model_id", "conversation", ["intent_model_id"])
+    op.create_index("ix_conversation_placed_at", "conversation", ["placed_at"])
+    op.create_table(
+        "dirty_day",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("day", sa.Date(), nullable=False),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_table(
+        "intent_label",
+        sa.Column("conversation_id", sa.Text(), nullable=False),
+        sa.Column("intent", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("conversation_id"),
+    )
+    op.create_table(
+        "intent_model",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("lesson", sa.Text(), nullable=False),
+        sa.Column("classifier", sa.LargeBinary(), nullable=False),
+        sa.Column("learned_at", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_table(
+        "judge",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("version", sa.Text(), nullable=False),
+        sa.Column("rater", sa.Text(), nullable=False),
+        sa.Column("imported", sa.Boolean(), nullable=False),
+        sa.Column("prompt", sa.JSON()),
+        sa.PrimaryKeyConstraint("id"),
+        sa.UniqueConstraint("version"),
+    )
+    op.create_table(
+        "key_check",
+        sa.Column("digest", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("digest"),
+    )
+    op.create_table(
+        "rating",
+        sa.Column("conversation_id", sa.Text(), nullable=False),
+        sa.Column("metric", sa.Text(), nullable=False),
+        sa.Column("source", sa.Text(), nullable=False),
+        sa.Column("rater", sa.Text(), nullable=False),
+        sa.Column("judge_version", sa.Text(), nullable=False),
+        sa.Column("revision", sa.Integer(), nullable=False),
+        sa.Column("status", sa.Text(), nullable=False),
+        sa.Column("value", sa.Text()),
+        sa.Column("fine_value", sa.Double()),
+        sa.Column("confidence", sa.Double()),
+        sa.Column("reason", sa.Text()),
+        sa.Column("selection", sa.Text(), nullable=False),
+        sa.Column("failed_runs", sa.Integer(), nullable=False),
+        sa.Column("rated_at", sa.DateTime(), nullable=False),
+        sa.CheckConstraint(
+            "(status = 'scored') = (value IS NOT NULL)", name="only_scored_has_value"
+        ),
+        sa.CheckConstraint("status <> 'failed' OR reason IS NOT NULL", name="failed_has_reason"),
+        sa.PrimaryKeyConstraint("conversation_id", "metric", "source", "rater", "judge_version"),
+    )
+    op.create_table(
+        "run",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("command", sa.Text(), nullable=False),
+        sa.Column("started_at", sa.DateTime(), nullable=False),
+        sa.Column("finished_at", sa.DateTime()),
+        sa.Column("account", sa.JSON()),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_table(
+        "judge_call",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("run_id", sa.Integer(), nullable=False),
+        sa.Column("called_at", sa.DateTime(), nullable=False),
+        sa.Column("input_tokens", sa.Integer(), nullable=False),
+        sa.Column("output_tokens", sa.Integer(), nullable=False),
+        sa.Column("cost_usd", sa.Double()),
+        sa.ForeignKeyConstraint(
+            ["run_id"],
+            ["run.id"],
+        ),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_index("ix_judge_call_called_at", "judge_call", ["called_at"])
+    op.create_table(
+        "rejected_row",
+        sa.Column("file", sa.Text(), nullable=False),
+        sa.Column("line", sa.Integer(), nullable=False),
+        sa.Column("cause", sa.Text(), nullable=False),
+        sa.Column("run_id", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["run_id"],
+            ["run.id"],
+        ),
+        sa.PrimaryKeyConstraint("file", "line"),
+    )
+    op.create_table(
+        "seen_record",
+        sa.Column("digest", sa.LargeBinary(), nullable=False),
+        sa.Column("conversation_id", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["conversation_id"],
+            ["conversation.id"],
+        ),
+        sa.PrimaryKeyConstraint("digest"),
+        sqlite_with_rowid=False,
+    )
+    op.create_table(
+        "transcript",
+        sa.Column("conversation_id", sa.Text(), nullable=False),
+        sa.Column("messages", sa.JSON(), nullable=False),
+        sa.Column("message_digests", sa.LargeBinary(), nullable=False),
+        sa.Column("placeholders", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["conversation_id"],
+            ["conversation.id"],
+        ),
+        sa.PrimaryKeyConstraint("conversation_id"),
+    )

@@ -1,0 +1,58 @@
+"""Writes and reads ratings, and the judge versions that they name."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import fields
+from typing import Any
+
+from sqlalchemy import Connection, func, select
+
+from pipeline.model.rating import Rating, Source
+from pipeline.store.database import Store, batched, upsert
+from pipeline.store.tables import conversation, judge, rating
+
+_FIELDS = [field.name for field in fields(Rating)]
+
+
+def save_ratings(store: Store, connection: Connection, ratings: Sequence[Rating]) -> None:
+    upsert(connection, rating, [{name: getattr(r, name) for name in _FIELDS} for r in ratings])
+    mark_conversations_dirty(store, connection, {r.conversation_id for r in ratings})
+
+
+def mark_conversations_dirty(store: Store, connection: Connection, ids: Collection[str]) -> None:
+    for some in batched(ids):
+        query = select(conversation.c.placed_at).where(conversation.c.id.in_(some))
+        store.mark_dirty(connection, connection.scalars(query))
+
+
+def read_ratings(
+    connection: Connection, ids: Collection[str], source: Source | None = None
+) -> list[Rating]:
+    query = select(rating) if source is None else select(rating).where(rating.c.source == source)
+    return [
+        Rating(**row)
+        for some in batched(ids)
+        for row in connection.execute(query.where(rating.c.conversation_id.in_(some))).mappings()
+    ]
+
+
+def register_judge(connection: Connection, version: str, rater: str, prompt: Any = None) -> None:
+    """Record a judge version on first use. One without a prompt is an imported one."""
+    if not connection.scalar(select(judge.c.id).where(judge.c.version == version)):
+        row = {"version": version, "rater": rater, "imported": prompt is None, "prompt": prompt}
+        connection.execute(judge.insert(), row)
+
+
+def count_unmatched(connection: Connection) -> int:
+    """Ratings that wait for their conversation."""
+    arrived = select(conversation.c.id).where(conversation.c.id == rating.c.conversation_id)
+    return connection.scalar(select(func.count()).select_from(rating).where(~arrived.exists())) or 0
+
+
+def failure_reasons(connection: Connection, judge_version: str | None) -> dict[str, int]:
+    """The commonest reasons why this judge failed, each with its number of conversations."""
+    count = func.count(rating.c.conversation_id.distinct())
+    query = select(rating.c.reason, count).where(
+        rating.c.status == "failed", rating.c.judge_version == judge_version
+    )
+    rows = connection.execute(query.group_by(rating.c.reason).order_by(count.desc()).limit(10))
+    return dict(rows.all())

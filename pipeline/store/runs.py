@@ -1,0 +1,104 @@
+"""The log of runs, of the rows that they rejected and of what they spent."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass
+from datetime import UTC, datetime
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, func, select
+
+from pipeline.model.conversation import Rejected
+from pipeline.store.database import Store, upsert
+from pipeline.store.tables import judge_call, rejected_row, run
+
+
+@dataclass(frozen=True)
+class Spend:
+    calls: int = 0
+    input_tokens: int = 0
+    output_tokens: int = 0
+    usd: float = 0.0
+    unpriced_calls: int = 0  # their cost is unknown, and is not in `usd`
+
+    def __str__(self) -> str:
+        dollars = f"${self.usd:,.4f}" if 0 < self.usd < 0.1 else f"${self.usd:,.2f}"
+        if not self.unpriced_calls:
+            return dollars
+        unknown = f"unknown ({self.unpriced_calls:,} calls to a model with no known price)"
+        return f"{dollars} and {unknown}" if self.usd else unknown
+
+
+def start_run(store: Store, command: str) -> int:
+    with store.write() as connection:
+        row = {"command": command, "started_at": datetime.now(UTC)}
+        return int(connection.execute(run.insert().returning(run.c.id), row).scalar_one())
+
+
+def finish_run(store: Store, run_id: int, account: Mapping[str, Any]) -> None:
+    with store.write() as connection:
+        finished = run.update().values(finished_at=datetime.now(UTC), account=account)
+        connection.execute(finished.where(run.c.id == run_id))
+
+
+def recent_runs(connection: Connection, limit: int) -> list[dict[str, Any]]:
+    rows = connection.execute(select(run).order_by(run.c.id.desc()).limit(limit))
+    return [dict(row) for row in rows.mappings()]
+
+
+def clear_rejected(store: Store, file: str) -> None:
+    """A file that is read again is judged afresh, so that a mended line stops being listed."""
+    with store.write() as connection:
+        connection.execute(rejected_row.delete().where(rejected_row.c.file == file))
+
+
+def save_rejected(store: Store, run_id: int, rows: Sequence[Rejected]) -> None:
+    if rows:
+        with store.write() as connection:
+            upsert(connection, rejected_row, [{**asdict(row), "run_id": run_id} for row in rows])
+
+
+def read_rejected(
+    connection: Connection, limit: int, run_id: int | None = None
+) -> tuple[int, list[Rejected]]:
+    """How many there are, and the first of them, from the newest run back."""
+    c = rejected_row.c
+    where = [] if run_id is None else [c.run_id == run_id]
+    count = connection.scalar(select(func.count()).select_from(rejected_row).where(*where))
+    query = select(c.file, c.line, c.cause).where(*where).order_by(c.run_id.desc(), c.file, c.line)
+    return count or 0, [Rejected(*row) for row in connection.execute(query.limit(limit))]
+
+
+def record_call(
+    store: Store, run_id: int, input_tokens: int, output_tokens: int, cost_usd: float | None
+) -> None:
+    row = {
+        "run_id": run_id,
+        "called_at": datetime.now(UTC),
+        "input_tokens": input_tokens,
+        "output_tokens": output_tokens,
+        "cost_usd": cost_usd,
+    }
+    with store.write() as connection:
+        connection.execute(judge_call.insert(), row)
+
+
+def spend_today(store: Store) -> Spend:
+    midnight, _ = store.span_of(store.day_of(datetime.now(UTC)))
+    return _spend(store, judge_call.c.called_at >= midnight)
+
+
+def spend_of_run(store: Store, run_id: int) -> Spend:
+    return _spend(store, judge_call.c.run_id == run_id)
+
+
+def spend_in_all(store: Store) -> Spend:
+    return _spend(store)
+
+
+def _spend(store: Store, *where: ColumnElement[bool]) -> Spend:
+    c = judge_call.c
+    sums = [func.coalesce(func.sum(x), 0) for x in (c.input_tokens, c.output_tokens, c.cost_usd)]
+    query = select(func.count(), *sums, func.count() - func.count(c.cost_usd)).where(*where)
+    with store.read() as connection:
+        totals: Sequence[Any] = connection.execute(query).one()
+    return Spend(*totals)

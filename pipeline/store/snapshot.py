@@ -1,0 +1,125 @@
+"""Reads whole days out of the store as frames, for publishing and export."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date, datetime
+from typing import Any
+
+import polars as pl
+from sqlalchemy import Connection, Select, func, select
+
+from pipeline.store.conversations import placed_in
+from pipeline.store.database import Store, batched
+from pipeline.store.tables import UtcTime, conversation, dirty_day, intent_label, judge, rating
+
+CONVERSATIONS_PER_SNAPSHOT = 50_000
+_ROWS_PER_FETCH = 20_000
+
+_TYPES: dict[type, Any] = {str: pl.String, int: pl.Int64, float: pl.Float64, bool: pl.Boolean}
+_UNPUBLISHED = {"placed_at", "tags", "outcomes", "intent_model_id"}
+
+_CONVERSATIONS = select(
+    *(column for column in conversation.c if column.name not in _UNPUBLISHED), intent_label.c.intent
+).outerjoin(intent_label, intent_label.c.conversation_id == conversation.c.id)
+
+_RATINGS = (
+    select(
+        *rating.c["conversation_id", "metric", "source", "rater", "judge_version", "revision"],
+        *rating.c["status", "value", "selection", "failed_runs"],
+        judge.c.id.label("judge_order"),
+        judge.c.imported.label("is_imported"),
+    )
+    .select_from(conversation)
+    .join(rating, rating.c.conversation_id == conversation.c.id)
+    .outerjoin(judge, judge.c.version == rating.c.judge_version)
+)
+
+_TAGS = {"conversation_id": pl.String, "day": pl.Date, "name": pl.String, "value": pl.String}
+_OUTCOMES = {"conversation_id": pl.String, "metric": pl.String, "score": pl.Float64}
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    conversations: pl.DataFrame
+    ratings: pl.DataFrame
+    tags: pl.DataFrame
+    outcomes: pl.DataFrame
+
+
+def read_dirty_days(connection: Connection) -> dict[int, date]:
+    return dict(connection.execute(select(*dirty_day.c)).all())
+
+
+def clear_dirty_days(store: Store, ids: Sequence[int]) -> None:
+    for some in batched(ids):
+        with store.write() as connection:
+            connection.execute(dirty_day.delete().where(dirty_day.c.id.in_(some)))
+
+
+def read_all_days(store: Store, connection: Connection) -> set[date]:
+    days: set[date] = set()
+    query = select(conversation.c.placed_at).order_by(conversation.c.placed_at).limit(1)
+    moment = connection.scalar(query)
+    while moment:
+        days.add(day := store.day_of(moment))
+        moment = connection.scalar(query.where(conversation.c.placed_at >= store.span_of(day)[1]))
+    return days
+
+
+def read_snapshots(
+    store: Store, connection: Connection, days: Sequence[date]
+) -> Iterator[Snapshot]:
+    """Group the days so that memory stays flat. A day is never split: it is sampled as a whole."""
+    group: list[Snapshot] = []
+    for day in days:
+        group.append(_read_day(store, connection, day))
+        size = sum(snapshot.conversations.height for snapshot in group)
+        if size >= CONVERSATIONS_PER_SNAPSHOT or day == days[-1]:
+            parts = zip(*(vars(snapshot).values() for snapshot in group), strict=True)
+            yield Snapshot(*(pl.concat(frames) for frames in parts))
+            group = []
+
+
+def read_whole_ratings(
+    connection: Connection, span: tuple[datetime, datetime] | None
+) -> pl.DataFrame:
+    """The ratings of conversations placed in the span; with None, those with no conversation."""
+    is_earlier = (rating.c.revision < func.coalesce(conversation.c.revision, 0)).label(
+        "on_earlier_text"
+    )
+    query = select(rating, is_earlier).join(
+        conversation, rating.c.conversation_id == conversation.c.id, isouter=span is None
+    )
+    return _frame(
+        connection, query.where(*placed_in(*span) if span else [conversation.c.id.is_(None)])
+    )
+
+
+def _read_day(store: Store, connection: Connection, day: date) -> Snapshot:
+    on_day = placed_in(*store.span_of(day))
+    tags: list[tuple[Any, ...]] = []
+    outcomes: list[tuple[Any, ...]] = []
+    extras = select(*conversation.c["id", "tags", "outcomes"]).where(*on_day)
+    for id_, its_tags, its_outcomes in connection.execute(extras):
+        tags += [(id_, day, name, value) for name, value in its_tags.items()]
+        outcomes += [(id_, name, float(value)) for name, value in its_outcomes.items()]
+    return Snapshot(
+        _frame(connection, _CONVERSATIONS.where(*on_day)).with_columns(day=pl.lit(day)),
+        _frame(connection, _RATINGS.where(*on_day)),
+        pl.DataFrame(tags, schema=_TAGS, orient="row"),
+        pl.DataFrame(outcomes, schema=_OUTCOMES, orient="row"),
+    )
+
+
+def _frame(connection: Connection, query: Select[Any]) -> pl.DataFrame:
+    schema = {
+        column.name: pl.Datetime("us", "UTC")
+        if isinstance(column.type, UtcTime)
+        else _TYPES[column.type.python_type]
+        for column in query.selected_columns
+    }
+    frames = [
+        pl.DataFrame(list(zip(*rows, strict=True)), schema=schema, orient="col")
+        for rows in connection.execute(query).partitions(_ROWS_PER_FETCH)
+    ]
+    return pl.concat([pl.DataFrame(schema=schema), *frames])

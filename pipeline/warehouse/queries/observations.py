@@ -1,0 +1,121 @@
+"""Ratings, outcomes and signals in one shape, so that every statistic is written once."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from sqlalchemy import (
+    ColumnElement,
+    Double,
+    Integer,
+    Select,
+    Subquery,
+    and_,
+    cast,
+    func,
+    literal,
+    select,
+    union_all,
+)
+
+from pipeline.model.filters import Filters
+from pipeline.model.metric import Metric
+from pipeline.model.series import Series
+from pipeline.warehouse.queries.scope import dimension, within
+from pipeline.warehouse.reader import Warehouse
+from pipeline.warehouse.tables import DIMENSIONS, conversation_facts, rating_facts
+
+_c, _r = conversation_facts.c, rating_facts.c
+
+
+def _trouble(name: str, definition: str) -> Series:
+    return Series(name, "signal", definition, is_rate=True, bounds=(0, 1), higher_is_better=False)
+
+
+SIGNALS: dict[Series, ColumnElement[Any]] = {
+    Series("turns", "signal", "The times that the user spoke.", bounds=(0, float("inf"))): _c.turns,
+    _trouble("asked_for_human", "The user asked for a person."): _c.asked_for_human,
+    _trouble("repeated_request", "The user had to ask again."): _c.repeated_request,
+    _trouble("mood_worsened", "The user ended in a worse mood."): _c.sentiment_shift == "worse",
+    _trouble("tool_error", "A tool reported a failure."): _c.tool_errors > 0,
+}
+
+
+def available_series(warehouse: Warehouse, metrics: Mapping[str, Metric]) -> list[Series]:
+    """Every series with data: the judge's, outcomes, people's, then the signals."""
+    found = warehouse.fetch(
+        select(
+            _r.metric,
+            _r.source,
+            func.bool_or(_r.is_random).label("has_random"),
+            func.bool_and(_r.score == func.floor(_r.score)).label("is_whole"),
+            and_(func.min(_r.score) >= 0, func.max(_r.score) <= 1).label("is_unit"),
+        )
+        .where(_r.weight > 0, _r.score.is_not(None))
+        .group_by(_r.metric, _r.source)
+    )
+    series = [_series(row, metrics) for row in found.iter_rows(named=True)]
+    sources, names = ["judge", "outcome", "human", "survey"], [*metrics, *sorted(found["metric"])]
+    series.sort(key=lambda s: (sources.index(s.source), names.index(s.metric)))
+    return [*series, *SIGNALS]
+
+
+def _series(row: Mapping[str, Any], metrics: Mapping[str, Metric]) -> Series:
+    if row["source"] == "outcome":
+        is_rate = row["is_whole"] and row["is_unit"]
+        return Series(
+            row["metric"],
+            "outcome",
+            "An outcome that came with your export.",
+            is_rate=is_rate,
+            bounds=(0, 1) if is_rate else None,
+            step=float(row["is_whole"]),
+            primary=True,
+        )
+    metric = metrics[row["metric"]]
+    return Series(
+        metric.name,
+        row["source"],
+        "The survey answer, from 0 to 10." if row["source"] == "survey" else metric.definition,
+        is_rate=metric.scale is None,
+        bounds=metric.scale or (0, 1),
+        higher_is_better=True,
+        primary=metric.primary,
+        of_all_traffic=row["source"] != "human" or row["has_random"],
+    )
+
+
+def is_series(series: Series) -> ColumnElement[bool]:
+    """The rating facts that count toward it."""
+    only_random = [_r.is_random] if series.source == "human" and series.of_all_traffic else []
+    return and_(_r.source == series.source, _r.metric == series.metric, _r.weight > 0, *only_random)
+
+
+def observations(series: Sequence[Series], filters: Filters) -> Subquery:
+    """One row per series and conversation (and rater): its dimensions, `score` and `weight`.
+
+    `series` is the position in the list, and `one` sums to the number of conversations.
+    """
+    parts: list[Select[Any]] = []
+    for position, one in enumerate(series):
+        is_signal = one.source == "signal"
+        table = conversation_facts if is_signal else rating_facts
+        columns: dict[str, Any] = {
+            "series": literal(position),
+            "conversation_id": _c.id if is_signal else _r.conversation_id,
+            "judge_order": literal(0) if is_signal else func.coalesce(_r.judge_order, 0),
+            "score": cast(cast(SIGNALS[one], Integer), Double) if is_signal else _r.score,
+            "weight": literal(1.0) if is_signal else _r.weight,
+            "one": literal(1) if is_signal else cast(_r.is_primary, Integer),
+        }
+        part = select(
+            *(dimension(table, name) for name in DIMENSIONS),
+            *(column.label(name) for name, column in columns.items()),
+        ).where(*within(table, filters))
+        parts.append(part if is_signal else part.where(is_series(one), _r.score.is_not(None)))
+    return union_all(*parts).subquery()
+
+
+def ratio_sums(u: ColumnElement[Any], v: ColumnElement[Any]) -> list[ColumnElement[Any]]:
+    """What `analysis.estimates.ratio` needs, over rows that are independent clusters."""
+    terms = {"u": u, "v": v, "uu": u * u, "uv": u * v, "vv": v * v}
+    return [func.sum(term).label(name) for name, term in terms.items()]

@@ -1,0 +1,29 @@
+"""Filters as SQL."""
+
+from typing import Any
+
+from sqlalchemy import ColumnElement, FromClause, func, literal_column
+
+from pipeline.model.filters import Filters
+
+NOT_GIVEN = "(not given)"
+
+
+def dimension(table: FromClause, name: str) -> ColumnElement[Any]:
+    """Conversations without an agent or a model form a group too, which can be picked."""
+    if name in ("agent", "model"):
+        # Not a parameter: the engine must see the same expression in SELECT and in GROUP BY.
+        return func.coalesce(table.c[name], literal_column(f"'{NOT_GIVEN}'")).label(name)
+    return table.c[name]
+
+
+def within(table: FromClause, filters: Filters) -> list[ColumnElement[bool]]:
+    picks = {"agent": filters.agents, "model": filters.models, "intent": filters.intents}
+    conditions: list[ColumnElement[bool]] = [
+        dimension(table, name).in_(values) for name, values in picks.items() if values
+    ]
+    if filters.first_day:
+        conditions.append(table.c.day >= filters.first_day)
+    if filters.last_day:
+        conditions.append(table.c.day <= filters.last_day)
+    return conditions

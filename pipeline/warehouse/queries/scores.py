@@ -1,0 +1,116 @@
+"""Sums behind means, trends, distributions and coverage."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+import polars as pl
+from sqlalchemy import Date, cast, func, literal_column, or_, select
+
+from pipeline.model.filters import Filters
+from pipeline.model.series import Series
+from pipeline.warehouse.queries.observations import is_series, observations, ratio_sums
+from pipeline.warehouse.queries.scope import within
+from pipeline.warehouse.reader import Warehouse
+from pipeline.warehouse.tables import rating_facts
+
+Grain = Literal["day", "week", "month"]
+
+_r = rating_facts.c
+
+
+def series_present(
+    warehouse: Warehouse, series: Sequence[Series], filters: Filters
+) -> set[tuple[str, str]]:
+    """The keys of the rated series that have a score within the filters."""
+    counted = or_(*map(is_series, series)), _r.score.is_not(None)
+    query = select(_r.metric, _r.source).distinct().where(*counted, *within(rating_facts, filters))
+    return set(warehouse.fetch(query).iter_rows())
+
+
+def mean_sums(
+    warehouse: Warehouse, series: Sequence[Series], filters: Filters, grain: Grain | None = None
+) -> pl.DataFrame:
+    """By `series`, `judge_order` and, with a grain, `period`. Each user is one cluster."""
+    o = observations(series, filters).c
+    keys = [o.series, o.judge_order]
+    if grain:
+        keys.append(
+            cast(func.date_trunc(literal_column(f"'{grain}'"), o.day), Date).label("period")
+        )
+    users = (
+        select(
+            *keys,
+            func.sum(o.one).label("n"),
+            func.sum(o.weight * o.score).label("u"),
+            func.sum(o.weight).label("v"),
+        )
+        .group_by(*keys, o.user_key)
+        .subquery()
+    ).c
+    groups = [users[key.name] for key in keys]
+    return warehouse.fetch(
+        select(*groups, func.sum(users.n).label("n"), *ratio_sums(users.u, users.v)).group_by(
+            *groups
+        )
+    )
+
+
+def daily_sums(warehouse: Warehouse, series: Sequence[Series], filters: Filters) -> pl.DataFrame:
+    """By series, judge, day, agent, model and opening intent."""
+    o = observations(series, filters).c
+    keys = o["series", "judge_order", "day", "agent", "model", "opening_intent"]
+    sums = ratio_sums(o.weight * o.score, o.weight)
+    return warehouse.fetch(select(*keys, func.sum(o.one).label("n"), *sums).group_by(*keys))
+
+
+def distribution(warehouse: Warehouse, series: Series, filters: Filters) -> pl.DataFrame:
+    """For each `value` and its `score`: `n`, and the sums of weights, `v`, and of their squares."""
+    weight = _r.weight
+    sums = (
+        func.count().label("n"),
+        func.sum(weight).label("v"),
+        func.sum(weight * weight).label("vv"),
+    )
+    return warehouse.fetch(
+        select(_r.value, _r.score, *sums)
+        .where(is_series(series), _r.status == "scored", *within(rating_facts, filters))
+        .group_by(_r.value, _r.score)
+        .order_by(_r.score, _r.value)
+    )
+
+
+def cell_counts(warehouse: Warehouse, filters: Filters) -> pl.DataFrame:
+    """The primary judge's cells by `metric` and `status`."""
+    return warehouse.fetch(
+        select(_r.metric, _r.status, func.count().label("n"))
+        .where(_r.source == "judge", _r.is_primary, *within(rating_facts, filters))
+        .group_by(_r.metric, _r.status)
+    )
+
+
+def judge_versions(warehouse: Warehouse) -> pl.DataFrame:
+    """Each judge that feeds a metric's trend: `judge_order`, `rater` and its `first_day`."""
+    keys = _r["metric", "judge_order", "rater"]
+    return warehouse.fetch(
+        select(*keys, func.min(_r.day).label("first_day"))
+        .where(_r.source == "judge", _r.weight > 0)
+        .group_by(*keys)
+        .order_by(_r.judge_order)
+    )
+
+
+def judge_steps(warehouse: Warehouse) -> pl.DataFrame:
+    """The paired differences between each two judges that scored the same conversations."""
+    later, earlier = rating_facts.alias().c, rating_facts.alias().c
+    step = later.score - earlier.score
+    keys = later.metric, later.judge_order, earlier.judge_order.label("earlier_order")
+    stats = func.avg(step).label("mean"), func.var_samp(step).label("variance")
+    return warehouse.fetch(
+        select(*keys, func.count(step).label("n"), *stats)
+        .where(
+            later.conversation_id == earlier.conversation_id,
+            later.metric == earlier.metric,
+            later.judge_order > earlier.judge_order,
+        )
+        .group_by(*keys)
+    )
