@@ -1,0 +1,50 @@
+"""The `chatgauge` command. Each command imports what it needs, so that `--help` is quick."""
+
+import sys
+
+import typer
+
+from pipeline.cli import changing, reading, serving
+from pipeline.cli.options import ProjectOption
+from pipeline.model.errors import ChatgaugeError
+
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    # A rich traceback prints local variables, which can hold raw text and keys.
+    pretty_exceptions_enable=False,
+)
+
+
+@app.callback()
+def chatgauge(context: typer.Context, project: ProjectOption = None) -> None:
+    """From an export of AI assistant conversations to quality trends, failures and comparisons."""
+    context.obj = project
+
+
+app.command()(serving.demo)
+app.command()(changing.init)
+app.command()(changing.run)
+app.command()(serving.dashboard)
+app.command()(reading.status)
+app.command("import")(changing.import_)
+app.command()(reading.export)
+app.command()(reading.report)
+app.command()(reading.compare)
+
+
+def main() -> None:
+    try:
+        app(prog_name="chatgauge")
+    except ChatgaugeError as error:
+        _fail(str(error))
+    except OSError as error:
+        _fail(f"{error.filename}: {error.strerror}." if error.filename else str(error))
+
+
+def _fail(message: str) -> None:
+    from pipeline.cli.output import say
+
+    say(f"Error: {message}")
+    sys.exit(1)

@@ -1,0 +1,1 @@
+"""Writes what a project holds to a file."""

@@ -1,0 +1,1 @@
+"""The answers. The CLI and the dashboard both call these, so they cannot disagree."""

@@ -1,0 +1,57 @@
+"""One conversation, with everything that was said about it."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from pipeline.model.conversation import Message
+from pipeline.model.metric import Metric
+from pipeline.model.rating import Rating
+from pipeline.reports.view import View
+from pipeline.store.conversations import read_conversation
+from pipeline.store.ratings import read_ratings
+from pipeline.warehouse.queries.pairs import primary_cells
+from pipeline.warehouse.queries.traffic import facts_of
+
+
+@dataclass(frozen=True)
+class Cell:
+    metric: Metric
+    status: str
+    verdict: Rating | None  # the primary judge's; None while pending or not sampled
+
+
+@dataclass(frozen=True)
+class ConversationDetail:
+    facts: dict[str, Any]
+    tags: dict[str, str]
+    outcomes: dict[str, bool | float]
+    messages: list[Message]
+    cells: list[Cell]
+    people: list[tuple[Metric, Rating]]
+
+
+def conversation_detail(view: View, id_: str) -> ConversationDetail | None:
+    project = view.project
+    facts = facts_of(view.warehouse, id_)
+    with project.store.read() as connection:
+        stored = read_conversation(connection, id_)
+        ratings = read_ratings(connection, [id_])
+    if facts is None or stored is None:
+        return None
+    verdicts = {(r.metric, r.judge_version): r for r in ratings if r.revision == stored.revision}
+    cells = {metric.name: Cell(metric, "not_sampled", None) for metric in project.judged_metrics}
+    for name, status, version in primary_cells(view.warehouse, id_).iter_rows():
+        cells[name] = Cell(project.metrics[name], status, verdicts.get((name, version)))
+    return ConversationDetail(
+        facts,
+        stored.tags,
+        stored.outcomes,
+        stored.messages,
+        [cells[name] for name in project.metrics if name in cells],
+        [
+            (metric, rating)
+            for metric in project.metrics.values()
+            for rating in ratings
+            if rating.source != "judge" and rating.metric == metric.name
+        ],
+    )

@@ -1,0 +1,62 @@
+"""Results as words, for the terminal and the dashboard alike."""
+
+from pipeline.analysis.estimates import Estimate, Verdict
+from pipeline.analysis.nps import Nps
+from pipeline.model.metric import title_of
+from pipeline.model.series import Series
+from pipeline.reports.alerts import EVERYTHING, Alert
+from pipeline.reports.compare import Comparison
+
+TOO_FEW = "too few to tell"
+
+
+def interval(series: Series, estimate: Estimate) -> str:
+    if estimate.too_few:
+        return TOO_FEW
+    return f"{series.format(estimate.low)} to {series.format(estimate.high)}"
+
+
+def change_interval(series: Series, estimate: Estimate) -> str:
+    if estimate.too_few:
+        return "–"
+    return (
+        f"{series.format_change(estimate.low, unit=False)} to {series.format_change(estimate.high)}"
+    )
+
+
+def statistic(value: float | None, digits: int = 2) -> str:
+    return "–" if value is None else f"{value:.{digits}f}"
+
+
+def nps_value(score: Nps) -> str:
+    return "–" if score.nps is None else f"{score.nps:+.1f}"
+
+
+def nps_interval(score: Nps) -> str:
+    return TOO_FEW if score.too_few else f"{score.low:+.0f} to {score.high:+.0f}"
+
+
+def method_of(comparison: Comparison) -> str:
+    if comparison.paired:
+        return f"Paired on {comparison.tasks:,} tasks that both did."
+    return "Adjusted for traffic mix, so that harder conversations do not count against either."
+
+
+def alert_place(alert: Alert) -> str:
+    kind, _, name = alert.segment.partition("=")
+    where = "All traffic" if alert.segment == EVERYTHING else f"{title_of(kind)} {name}"
+    if alert.ongoing:
+        return f"{where}, since {alert.since:%b %d}"
+    until = "" if alert.last_day == alert.since else f" to {alert.last_day:%b %d}"
+    return f"{where}, {alert.since:%b %d}{until} (recovered)"
+
+
+def alert_move(alert: Alert) -> str:
+    return f"{alert.series.title} {alert.series.format_change(alert.change)}"
+
+
+def judgement(series: Series, verdict: Verdict) -> str:
+    """Better or worse where the series has a good direction; an outcome of the user's has none."""
+    if verdict == "unclear" or series.higher_is_better is None:
+        return verdict
+    return "better" if (verdict == "higher") == series.higher_is_better else "worse"
