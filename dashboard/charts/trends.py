@@ -1,0 +1,76 @@
+"""Charts over time."""
+
+from collections.abc import Sequence
+from datetime import date, timedelta
+
+import plotly.graph_objects as go
+import polars as pl
+
+from dashboard.charts.style import TRAFFIC, figure, label, source_colour, tint
+from pipeline.model.series import Series
+
+_DAY_MS = 86_400_000
+
+
+def trend_line(
+    points: pl.DataFrame, series: Series, marks: Sequence[tuple[date, str]]
+) -> go.Figure:
+    """A mean with its interval as a band, and a dotted line at each of `marks`."""
+    colour, number = source_colour(series.source), ".1%" if series.is_rate else ".2f"
+    chart = figure(290)
+    band = points.drop_nulls("low")
+    chart.add_scatter(
+        x=[*band["period"], *band["period"].reverse()],
+        y=[*band["high"], *band["low"].reverse()],
+        fill="toself",
+        fillcolor=tint(colour, 0.15),
+        mode="none",
+        hoverinfo="skip",
+    )
+    chart.add_scatter(
+        x=points["period"].to_list(),
+        y=points["value"].to_list(),
+        customdata=points["n"].to_list(),
+        mode="lines+markers",
+        line={"color": colour, "width": 2},
+        marker_size=5,
+        hovertemplate=f"%{{x|%b %d}}: %{{y:{number}}} (n = %{{customdata:,}})<extra></extra>",
+    )
+    for number_of, (day, text) in enumerate(marks):
+        chart.add_vline(day, line={"dash": "dot", "width": 1, "color": TRAFFIC})
+        chart.add_annotation(
+            x=day,
+            y=1 - 0.07 * number_of,
+            yref="paper",
+            text=label(text),
+            showarrow=False,
+            xanchor="left",
+            yanchor="bottom",
+        )
+    chart.update_yaxes(tickformat=".0%" if series.is_rate else None, zeroline=False)
+    return _with_day_axis(chart, points["period"].to_list())
+
+
+def volume(counts: pl.DataFrame) -> go.Figure:
+    """From `day` and `n`."""
+    chart = figure(290)
+    chart.add_bar(
+        x=counts["day"].to_list(),
+        y=counts["n"].to_list(),
+        width=0.8 * _DAY_MS,
+        marker_color=TRAFFIC,
+        hovertemplate="%{x|%a %b %d}: %{y:,}<extra></extra>",
+    )
+    return _with_day_axis(chart, counts["day"].to_list())
+
+
+def _with_day_axis(chart: go.Figure, days: Sequence[date]) -> go.Figure:
+    # Left to itself, plotly shows a short period in hours, and a single day in milliseconds.
+    first, last = min(days) - timedelta(1), max(days) + timedelta(1)
+    is_short = (last - first).days <= 7
+    return chart.update_xaxes(
+        type="date",
+        range=[first, last],
+        tickformat="%b %Y" if (last - first).days > 365 else "%b %d",
+        dtick=_DAY_MS if is_short else None,
+    )

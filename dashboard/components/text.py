@@ -1,0 +1,52 @@
+"""Keeps users' text inert. Markdown would fetch an image that a conversation names."""
+
+import re
+from collections.abc import Iterable, Sequence
+from html import escape
+from typing import Literal
+
+import streamlit as st
+
+Tone = Literal["good", "bad", ""]
+
+_PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
+
+
+class Html(str):
+    """Markup that was built here, with everything inside it escaped."""
+
+
+def plain(text: str) -> str:
+    """For wherever Streamlit reads Markdown: labels, captions, help and messages."""
+    return _PUNCTUATION.sub(r"\\\g<0>", " ".join(text.split()))
+
+
+def tag(name: str, *children: object, css: str = "") -> Html:
+    inside = "".join(c if isinstance(c, Html) else escape(str(c)) for c in children)
+    return Html(f'<{name} class="{css}">{inside}</{name}>')
+
+
+def chip(text: str, tone: Tone = "") -> Html:
+    return tag("span", text, css=f"chip {tone}")
+
+
+def muted(*parts: object) -> Html:
+    return tag("div", " · ".join(str(part) for part in parts if part), css="muted")
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def results_table(
+    headings: Sequence[str], rows: Iterable[Sequence[object]], numbers: range
+) -> None:
+    """`numbers` are the columns that are set to the right."""
+
+    def line(cell: str, values: Sequence[object]) -> Html:
+        return tag(
+            "tr", *(tag(cell, v, css="number" * (i in numbers)) for i, v in enumerate(values))
+        )
+
+    table = tag("table", line("th", headings), *(line("td", row) for row in rows), css="results")
+    st.html(tag("div", table, css="scrolls"))

@@ -1,0 +1,80 @@
+"""A conversation as a chat, and the ratings beside it. Each is one element, for speed."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from dashboard.components.text import Html, Tone, chip, muted, tag
+from pipeline.model.conversation import Message
+from pipeline.model.metric import FAIL, SUCCESS, Metric, title_of
+from pipeline.model.rating import Rating
+from pipeline.reports.conversation import Cell
+
+SUMMARY_CHARS = 120
+
+_PLACEHOLDER = re.compile(r"(\[[A-Z_]+_\d+\])")
+
+
+def chat(messages: Sequence[Message]) -> Html:
+    return tag("div", *(part for message in messages for part in _parts(message)), css="chat")
+
+
+def verdicts(cells: Sequence[Cell]) -> Html:
+    return tag("div", *(_rating(cell.metric, cell.status, cell.verdict) for cell in cells))
+
+
+def peoples_ratings(ratings: Sequence[tuple[Metric, Rating]], revision: int) -> Html:
+    return tag(
+        "div",
+        *(
+            _rating(metric, rating.status, rating, is_earlier=rating.revision != revision)
+            for metric, rating in ratings
+        ),
+    )
+
+
+def _parts(message: Message) -> Iterator[Html]:
+    role, text = message["role"], message["content"] or ""
+    if role in ("tool", "system"):
+        yield _folded("Tool result" if role == "tool" else "System", text)
+    elif text or "tool_calls" not in message:
+        yield tag("div", muted(role.title()), _said(text), css=f"bubble {role}")
+    for call in message.get("tool_calls", ()):
+        yield _folded(f"Calls {call['function']['name']}", call["function"]["arguments"])
+
+
+def _said(text: str) -> Html:
+    pieces = enumerate(_PLACEHOLDER.split(text))
+    return tag(
+        "div", *(tag("span", p, css="masked") if i % 2 else p for i, p in pieces), css="said"
+    )
+
+
+def _folded(title: str, text: str) -> Html:
+    return tag("details", tag("summary", tag("b", title), " ", text[:SUMMARY_CHARS]), _said(text))
+
+
+def _rating(
+    metric: Metric, status: str, rating: Rating | None, *, is_earlier: bool = False
+) -> Html:
+    is_survey = rating is not None and rating.source == "survey"
+    title = tag("b", "Survey score" if is_survey else title_of(metric.name))
+    if rating is None or rating.value is None:
+        answer = chip("Could not be scored" if status == "failed" else title_of(status))
+    else:
+        scale = " (scale {} to {})".format(*metric.scale) if metric.scale else ""
+        answer = chip(title_of(rating.value) + scale, _tone(metric, rating.value))
+    if rating is None:
+        return tag("div", title, answer, css="rating")
+    notes = [
+        rating.source == "human" and rating.rater,
+        rating.confidence is not None and f"{rating.confidence:.0%} sure",
+        is_earlier and "given on an earlier text",
+    ]
+    beside = tag("span", " · ".join(note for note in notes if note), css="muted")
+    return tag("div", title, answer, beside, _said(rating.reason or ""), css="rating")
+
+
+def _tone(metric: Metric, value: str) -> Tone:
+    if value == FAIL or value in metric.flag_on:
+        return "bad"
+    return "good" if value == SUCCESS or (metric.scale and value == metric.values[-1]) else ""

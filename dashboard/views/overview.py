@@ -1,0 +1,151 @@
+"""How is quality moving?"""
+
+from collections.abc import Mapping
+from typing import Any
+
+import streamlit as st
+
+from dashboard.charts import bars, trends
+from dashboard.charts.style import BAD, source_colour
+from dashboard.components import guidance, headline
+from dashboard.components.chart import show_chart
+from dashboard.components.filters import dates_in_words
+from dashboard.components.text import plain
+from dashboard.components.trend import show_trend
+from dashboard.data import Data
+from pipeline.model.filters import Filters
+from pipeline.model.metric import title_of
+from pipeline.model.series import Series
+from pipeline.reports.alerts import alerts
+from pipeline.reports.summary import coverage, figures, series_with_data, shares
+from pipeline.warehouse.queries.traffic import counts_by, totals
+
+HEADLINE_FIGURES = 5
+
+
+def render(data: Data, filters: Filters) -> None:
+    traffic = data.query(totals, filters)
+    series = data.report(series_with_data, filters)
+    earlier = filters.previous_period()
+    before = data.query(totals, earlier)["conversations"] if earlier else 0
+    _period(traffic, earlier if before else None)
+    attention = st.empty()
+
+    main = data.report(figures, _headline_series(series), filters)
+    with st.grid(len(main) + 1, min_column_width=150, border=True) as grid:
+        with grid.cell():
+            headline.show_volume(traffic["conversations"], traffic["flagged"], before)
+        for figure in main:
+            with grid.cell():
+                headline.show_figure(figure)
+
+    wide, narrow = st.columns([5, 3])
+    with wide:
+        show_trend(
+            data, filters, series, main[0].estimate.n, traffic["first_day"], traffic["last_day"]
+        )
+    with (
+        narrow,
+        st.card(
+            "Conversations a day", caption=f"Days are in {plain(data.project.settings.timezone)}."
+        ),
+    ):
+        show_chart(trends.volume(data.query(counts_by, filters, "day")), "volume")
+    _scores(data, filters, series)
+    _traffic(data, filters, traffic)
+    # Last, since it reads the whole history.
+    with attention:
+        headline.show_alerts(data.report(alerts, filters))
+
+
+def _period(traffic: Mapping[str, Any], earlier: Filters | None) -> None:
+    words = dates_in_words(traffic["first_day"], traffic["last_day"])
+    if earlier and earlier.first_day and earlier.last_day:
+        words += f", against {dates_in_words(earlier.first_day, earlier.last_day)}."
+    else:
+        words += ". There is no earlier period to compare with."
+    if traffic["undated"]:
+        words += f" {traffic['undated']:,} have no date, and count on the day of their import."
+    st.caption(f"{words} Ranges are 95% intervals.")
+
+
+def _headline_series(series: list[Series]) -> tuple[Series, ...]:
+    """Those that decide, then the survey and the signals. People's labels stand in for no judge."""
+    judged = {one.metric for one in series if one.source == "judge"}
+    rated = [
+        one
+        for one in series
+        if one.source == "survey"
+        or (one.primary and not (one.source == "human" and one.metric in judged))
+    ]
+    signals = [one for one in series if one.source == "signal"]
+    return (*rated[: HEADLINE_FIGURES - 2], *signals)[:HEADLINE_FIGURES]
+
+
+def _scores(data: Data, filters: Filters, series: list[Series]) -> None:
+    cells = data.report(coverage, filters)
+    scored = [name for name, counts in cells.items() if counts["scored"]]
+    if not scored:
+        with st.card("Quality scores"):
+            guidance.no_scores(data.project)
+        return
+    shaped = [name for name in scored if data.project.metrics[name].kind != "verdict"]
+    criteria = tuple(one for one in series if one.source == "judge" and one.is_rate)
+    with st.grid(bool(shaped) + bool(criteria), min_column_width=340):
+        if shaped:
+            _distribution(data, filters, shaped, cells)
+        if criteria:
+            found = sorted(data.report(figures, criteria, filters), key=lambda f: f.estimate.value)
+            rates = [1 - figure.estimate.value for figure in found]
+            texts = [
+                f"{rate:.1%} of {f.estimate.n:,}" for rate, f in zip(rates, found, strict=True)
+            ]
+            with st.card("Which criteria fail", caption="The share that fails, where it applies."):
+                show_chart(
+                    bars.ranked([f.series.title for f in found], rates, texts, BAD), "criteria"
+                )
+
+
+def _distribution(
+    data: Data, filters: Filters, names: list[str], cells: Mapping[str, Mapping[str, int]]
+) -> None:
+    name = str(st.session_state.get("shape"))
+    if name not in names:
+        name = names[0]
+    counts = ", ".join(f"{n:,} {title_of(s).lower()}" for s, n in cells[name].items() if n)
+    card = st.card(
+        f"{title_of(name)}: distribution",
+        caption=f"{counts}.",
+        help=plain(data.project.metrics[name].definition),
+    )
+    if len(names) > 1:
+        card.header_extras.selectbox(
+            "Metric",
+            names,
+            format_func=title_of,
+            key="shape",
+            label_visibility="collapsed",
+            width=170,
+        )
+    found = data.report(shares, Series(name, "judge"), filters)
+    with card:
+        shape = {name: (found["share"].to_list(), source_colour("judge"))}
+        show_chart(bars.shapes(found["value"].to_list(), shape), "distribution")
+
+
+def _traffic(data: Data, filters: Filters, traffic: Mapping[str, Any]) -> None:
+    with st.grid(3, min_column_width=320):
+        for name, title in (("intent", "What users came for"), ("agent", "Agent usage")):
+            with st.card(title):
+                show_chart(bars.mix(data.query(counts_by, filters, name)), f"{name} mix")
+        typical = [
+            ("user_message_chars", "{:,.0f} characters a user message"),
+            ("assistant_message_chars", "{:,.0f} a reply"),
+            ("tool_calls_mean", "{:,.1f} tool calls"),
+            ("duration_seconds_mean", "{:,.0f} s in all"),
+        ]
+        means = ", ".join(form.format(traffic[key]) for key, form in typical if traffic[key])
+        with st.card("Turns in a conversation"):
+            show_chart(bars.turn_counts(data.query(counts_by, filters, "turns")), "turns")
+            if means:
+                st.caption(f"On average: {means}.")
