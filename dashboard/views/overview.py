@@ -137,7 +137,7 @@ def _traffic(data: Data, filters: Filters, traffic: Mapping[str, Any]) -> None:
     with st.grid(3, min_column_width=320):
         for name, title in (("intent", "What users came for"), ("agent", "Agent usage")):
             with st.card(title):
-                show_chart(bars.mix(data.query(counts_by, filters, name)), f"{name} mix")
+                show_chart(bars.mix(data.query(counts_by, filters, name)), name)
         typical = [
             ("user_message_chars", "{:,.0f} characters a user message"),
             ("assistant_message_chars", "{:,.0f} a reply"),

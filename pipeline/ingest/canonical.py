@@ -2,10 +2,10 @@
 
 import json
 import math
-from datetime import datetime, tzinfo
+from datetime import datetime
 from typing import Any
 
-from pipeline.ingest.times import UnreadableTime, read_time
+from pipeline.ingest.times import Clock, UnreadableTime
 from pipeline.model.conversation import Conversation, Message, Role, ToolCall
 
 MAX_MESSAGES = 20_000
@@ -26,7 +26,7 @@ class BadRecord(ValueError):
     """Names the field and the fault. It never quotes a value: that is not de-identified yet."""
 
 
-def to_conversation(record: object, zone: tzinfo) -> Conversation:
+def to_conversation(record: object, clock: Clock) -> Conversation:
     fields = _object(record, "the line")
     listed = fields.get("messages")
     if not isinstance(listed, list):
@@ -38,10 +38,10 @@ def to_conversation(record: object, zone: tzinfo) -> Conversation:
     messages = []
     for number, message in enumerate(listed, 1):
         try:
-            messages.append(_message(message, zone))
+            messages.append(_message(message, clock))
         except BadRecord as error:
             raise BadRecord(f"message {number}: {error}") from None
-    started_at = _time(fields, "started_at", zone)
+    started_at = _time(fields, "started_at", clock)
     return Conversation(
         id=_name(fields, "id") or "",
         started_at=started_at or min((m["at"] for m in messages if "at" in m), default=None),
@@ -61,7 +61,7 @@ def _object(value: object, what: str) -> dict[str, Any]:
     return {name.strip().lower(): item for name, item in value.items()}
 
 
-def _message(value: object, zone: tzinfo) -> Message:
+def _message(value: object, clock: Clock) -> Message:
     fields = value if isinstance(value, dict) and "role" in value else _object(value, "it")
     role = _ROLES.get(str(fields.get("role")).strip().lower())
     if role is None:
@@ -83,7 +83,7 @@ def _message(value: object, zone: tzinfo) -> Message:
         message["name"] = name
     if call_id := _name(fields, "tool_call_id"):
         message["tool_call_id"] = call_id
-    if at := _time(fields, "at", zone):
+    if at := _time(fields, "at", clock):
         message["at"] = at
     return message
 
@@ -136,12 +136,12 @@ def _name(fields: dict[str, Any], field: str) -> str | None:
     return text or None
 
 
-def _time(fields: dict[str, Any], field: str, zone: tzinfo) -> datetime | None:
+def _time(fields: dict[str, Any], field: str, clock: Clock) -> datetime | None:
     value = fields.get(field)
     if value is None or value == "" or value != value:
         return None
     try:
-        return read_time(value, zone)
+        return clock.read(value)
     except UnreadableTime as error:
         raise BadRecord(f"{field} {error}") from None
 

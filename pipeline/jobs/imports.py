@@ -7,7 +7,12 @@ from hashlib import sha256
 from pathlib import Path
 from typing import TypeVar
 
-from pipeline.ingest.ratings import RatingRow, read_intent_rows, read_rating_rows, read_survey_rows
+from pipeline.ingest.tables.ratings import (
+    RatingRow,
+    read_intent_rows,
+    read_rating_rows,
+    read_survey_rows,
+)
 from pipeline.jobs.account import LISTED_REJECTIONS, Account
 from pipeline.jobs.intents import assign_intents
 from pipeline.jobs.publish import publish
@@ -32,14 +37,14 @@ _LONG_AGO = datetime.min.replace(tzinfo=UTC)
 def import_labels(
     project: Project, path: Path, progress: Progress = no_progress, *, random: bool = False
 ) -> Account:
-    rows = read_rating_rows(path, project.metrics, project.settings.zone)
+    rows = read_rating_rows(path, project.metrics, project.settings)
     return _import_ratings(
         project, "labels", path, rows, "human", "random" if random else "chosen", progress
     )
 
 
 def import_verdicts(project: Project, path: Path, progress: Progress = no_progress) -> Account:
-    rows = read_rating_rows(path, project.metrics, project.settings.zone)
+    rows = read_rating_rows(path, project.metrics, project.settings)
     return _import_ratings(project, "verdicts", path, rows, "judge", "sample", progress)
 
 

@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Future
 from pathlib import Path
 
+from pipeline.ingest.documents.reader import read_json_lines
 from pipeline.ingest.identity import Identifier
-from pipeline.ingest.json_lines import read_json_lines
+from pipeline.ingest.times import Clock
 from pipeline.model.conversation import Conversation, Rejected
 from pipeline.model.errors import ChatgaugeError
 from pipeline.model.prepared import Prepared
@@ -65,7 +66,7 @@ def _batches(project: Project, path: Path) -> Iterator[tuple[list[Conversation |
     """Each batch with the number of bytes read so far."""
     with path.open("rb") as stream:
         rows, start = [], 0
-        for row in read_json_lines(stream, str(path), project.settings.zone):
+        for row in read_json_lines(stream, str(path), Clock(project.settings, str(path), list)):
             rows.append(row)
             if len(rows) >= BATCH_ROWS or stream.tell() - start >= BATCH_BYTES:
                 yield rows, (start := stream.tell())

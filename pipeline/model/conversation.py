@@ -28,6 +28,7 @@ class Message(TypedDict):
     tool_calls: NotRequired[list[ToolCall]]
     tool_call_id: NotRequired[str]
     at: NotRequired[datetime]
+    human: NotRequired[bool]  # an assistant message that a person wrote, after a hand-off
 
 
 @dataclass(slots=True, kw_only=True)

@@ -6,8 +6,6 @@ from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
 
 from pydantic import (
-    BaseModel,
-    ConfigDict,
     Field,
     StringConstraints,
     ValidationError,
@@ -17,21 +15,17 @@ from pydantic import (
 
 from pipeline.model.errors import ChatgaugeError
 from pipeline.model.names import SETTINGS_FILE
+from pipeline.model.section import Section, Text
+from pipeline.model.source_settings import SourceSettings
 
 MAX_SCALE_POINTS = 101
 
-Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 MetricName = Annotated[
     str, StringConstraints(to_lower=True, pattern=r"^[A-Za-z][A-Za-z0-9_]{0,59}$")
 ]
 
 
-class _Section(BaseModel):
-    # A misspelt setting must not fall back to its default in silence.
-    model_config = ConfigDict(frozen=True, extra="forbid")
-
-
-class JudgeSettings(_Section):
+class JudgeSettings(Section):
     model: Text | None = None
     base_url: Text = "https://api.openai.com/v1"
     api_key_env: Text | None = None
@@ -54,7 +48,7 @@ class JudgeSettings(_Section):
         return url
 
 
-class MetricSettings(_Section):
+class MetricSettings(Section):
     definition: Text
     scale: tuple[int, int] | None = None
     choices: tuple[Text, ...] = ()
@@ -71,14 +65,15 @@ class MetricSettings(_Section):
         return self
 
 
-class IntentSettings(_Section):
+class IntentSettings(Section):
     description: str = ""
     examples: tuple[Text, ...] = ()
 
 
-class Settings(_Section):
+class Settings(Section):
     timezone: str = "UTC"
     notice: str = ""
+    source: SourceSettings = SourceSettings()
     judge: JudgeSettings = JudgeSettings()
     metrics: dict[MetricName, MetricSettings] = {}
     intents: dict[Text, IntentSettings] = {}

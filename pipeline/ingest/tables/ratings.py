@@ -2,15 +2,16 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from datetime import datetime, tzinfo
+from datetime import datetime
 from pathlib import Path
 from typing import TypeVar
 
 from pipeline.ingest.canonical import MAX_NAME_CHARS, BadRecord
-from pipeline.ingest.table import column_name, read_table
-from pipeline.ingest.times import UnreadableTime, read_time
+from pipeline.ingest.tables.rows import column_name, read_table
+from pipeline.ingest.times import Clock, UnreadableTime
 from pipeline.model.conversation import Rejected
 from pipeline.model.metric import NPS_METRIC, Metric
+from pipeline.model.settings import Settings
 
 T = TypeVar("T")
 
@@ -29,8 +30,9 @@ class RatingRow:
 
 
 def read_rating_rows(
-    path: Path, metrics: Mapping[str, Metric], zone: tzinfo
+    path: Path, metrics: Mapping[str, Metric], settings: Settings
 ) -> Iterator[RatingRow | Rejected]:
+    clock = Clock(settings, str(path), list)
     by_spelling = {column_name(name): metric for name, metric in metrics.items()}
 
     def convert(cells: dict[str, str]) -> RatingRow:
@@ -43,7 +45,7 @@ def read_rating_rows(
             _value(cells["value"], metric),
             cells["rater"],
             _confidence(cells.get("confidence", "")),
-            _rated_at(cells.get("rated_at", ""), zone),
+            _rated_at(cells.get("rated_at", ""), clock),
             cells.get("note") or cells.get("reason", ""),
         )
 
@@ -101,8 +103,8 @@ def _confidence(text: str) -> float | None:
     raise BadRecord("confidence is not a number from 0 to 1, or a percentage")
 
 
-def _rated_at(text: str, zone: tzinfo) -> datetime | None:
+def _rated_at(text: str, clock: Clock) -> datetime | None:
     try:
-        return read_time(text, zone) if text else None
+        return clock.read(text) if text else None
     except UnreadableTime as error:
         raise BadRecord(f"rated_at {error}") from None

@@ -3,18 +3,18 @@
 import re
 from codecs import BOM_UTF8
 from collections.abc import Iterator
-from datetime import tzinfo
 from typing import BinaryIO
 
 from pydantic_core import from_json
 
 from pipeline.ingest.canonical import BadRecord, to_conversation
+from pipeline.ingest.times import Clock
 from pipeline.model.conversation import Conversation, Rejected
 
 MAX_LINE_BYTES = 20_000_000
 
 
-def read_json_lines(stream: BinaryIO, file: str, zone: tzinfo) -> Iterator[Conversation | Rejected]:
+def read_json_lines(stream: BinaryIO, file: str, clock: Clock) -> Iterator[Conversation | Rejected]:
     for number, line in enumerate(iter(lambda: stream.readline(MAX_LINE_BYTES + 1), b""), 1):
         if len(line) > MAX_LINE_BYTES:
             while line and not line.endswith(b"\n"):
@@ -22,7 +22,7 @@ def read_json_lines(stream: BinaryIO, file: str, zone: tzinfo) -> Iterator[Conve
             yield Rejected(file, number, f"longer than {MAX_LINE_BYTES // 1_000_000} MB")
         elif (line := line.removeprefix(BOM_UTF8)) and not line.isspace():
             try:
-                yield to_conversation(_parse(line), zone)
+                yield to_conversation(_parse(line), clock)
             except BadRecord as error:
                 yield Rejected(file, number, str(error))
 

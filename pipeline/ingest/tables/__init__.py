@@ -1,0 +1,1 @@
+"""Reads CSV, TSV, XLSX, Parquet and SQL: conversations, labels and surveys."""

@@ -1,0 +1,7 @@
+"""The [source] section: how to read files, and where to fetch conversations from."""
+
+from pipeline.model.section import Section
+
+
+class SourceSettings(Section):
+    day_first: bool | None = None
