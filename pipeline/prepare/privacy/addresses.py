@@ -12,10 +12,14 @@ _DOUBTFUL_STREETS = word_set("""
     drive dr way court ct place pl row close square sq circle cir trail parkway highway gardens
     grove hill park walk mews plaza loop alley parade green view rise quay heights broadway""")
 _ROMANCE_STREETS = word_set("""
-    calle avenida avda av paseo plaza carrera camino rua travessa praca alameda estrada via viale
-    piazza corso vicolo largo rue avenue boulevard bd chemin impasse allee quai place""")
-_GERMAN_ENDINGS = ("strasse", "straße", "str", "weg", "platz", "allee", "gasse", "damm", "ufer",
-                   "straat", "laan", "gracht", "gatan", "vagen", "veien", "vej", "katu")  # fmt: skip
+    calle avenida avda av paseo plaza carrera camino rua travessa praca alameda estrada via
+    viale piazza corso vicolo largo rue avenue boulevard bd chemin impasse allee quai place""")
+# German joins the word for a street to its name, as do Dutch and the Nordic languages.
+_GERMAN_ENDINGS = tuple(
+    word_set("""
+    strasse straße str weg platz allee gasse damm ufer straat laan gracht gatan vagen veien vej
+    katu""")
+)
 _ENGLISH_STREETS = _STREETS | _DOUBTFUL_STREETS
 _ALL_STREETS = _ENGLISH_STREETS | _ROMANCE_STREETS
 
@@ -109,7 +113,8 @@ def _english(
     while match := _NUMBER_AND_NAME.search(text, position, start):
         name = match["name"].replace(". ", " ").split()
         if (name or word == "broadway") and all(
-            part not in FUNCTION_WORDS and part not in _MEASURES or len(part) == 1 for part in name
+            (part not in FUNCTION_WORDS and part not in _MEASURES) or len(part) == 1
+            for part in name
         ):
             # "12 Park Hill Road" is claimed at "Road".
             following = text[end : end + 14].replace(",", " , ").replace(".", " . ").split()

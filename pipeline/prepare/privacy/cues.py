@@ -12,12 +12,14 @@ from pipeline.prepare.privacy.numbers import EXTENSION, is_impersonal
 from pipeline.prepare.privacy.transcript import BLANK, Transcript
 from pipeline.prepare.privacy.words import is_ordinary
 
+Reply = tuple[int, int, list[Kind]]  # where a user message starts and ends, and what was asked for
+
 # What may stand between a label and its value.
 _LINK = re.compile(
-    r"""(?: [ \t\n:=\#"'`*(>°-]{1,8} | (?<=\bno)\. | (?<=\bnr)\.
+    r"""(?: [ \t\n:=\#"'`*>°-]{1,8} | \((?![0-9]) | (?<=\bno)\. | (?<=\bnr)\.
           | (?: is | was | are | s | its | it | be | should | would | number | no | nr | n | on | at
-              | me | file | digits | going | now | to | as | es | ist | lautet | est | e | el | le | il | o
-              | am | em | au | al ) \b
+              | me | file | digits | going | now | to | as | es | ist | lautet | est | e | el
+              | le | il | o | am | em | au | al ) \b
         ){0,10}+""",
     re.VERBOSE,
 )
@@ -35,17 +37,20 @@ _STOP = r"(?! [\w@%] | [.,/:-][0-9] )"
 _CODE = rf"""{_EDGE} (?: [0-9]{{2,6}} (?: [ ][0-9]{{2,6}} ){{1,5}} (?: [ ]?[a-z] \b (?![ '][a-z]) )?
                        | [a-z0-9]{{1,40}}+ (?: [_./-][a-z0-9]{{1,40}}+ ){{0,6}} ) {_STOP}"""
 _TOKEN = r"""(?<![^\s\0:="'`*(>]) [^\s\0\1"'`*(] [^\s\0\1"'`]{2,199}"""
+_LOOSE_EMAIL = r"""(?<![\w.+-]) [\w.+-]{2,64}+
+                   (?: @[\w-]{2,63}+ | [ ]at[ ] [\w-]{2,63}+ (?: \.[a-z]{2,8} ){1,2} )"""
+_LOOSE_IBAN = r"[a-z]{2}[0-9]{2} (?: [ ]? (?= [a-z]{0,4}[ ]?[0-9] ) \w{1,4} ){3,8}"
 _PATTERNS = {
     kind: re.compile(pattern, re.VERBOSE)
     for kind, pattern in {
-        Kind.EMAIL: r"(?<![\w.+-]) [\w.+-]{2,64}+ (?: @[\w-]{2,63}+ | [ ]at[ ] [\w-]{2,63}+ (?: \.[a-z]{2,8} ){1,2} )",
+        Kind.EMAIL: _LOOSE_EMAIL,
         Kind.PHONE: rf"{_EDGE} \(?\+? [0-9] (?: [ ()./-]{{0,3}}[0-9] ){{6,14}} {EXTENSION} {_STOP}",
         Kind.CARD: rf"{_EDGE} [0-9] (?: (?: [ .-]{{0,3}}[0-9] ){{11,18}} | [0-9]{{3}} ) {_STOP}",
         Kind.CVV: rf"{_EDGE} [0-9]{{3,8}} {_STOP}",
-        Kind.IBAN: rf"{_EDGE} [a-z]{{2}}[0-9]{{2}} (?: [ ]? (?=[a-z]{{0,4}}[ ]?[0-9]) \w{{1,4}} ){{3,8}}",
+        Kind.IBAN: _EDGE + _LOOSE_IBAN,
         Kind.BIRTH_DATE: DATE,
         Kind.ADDRESS: rf"{_EDGE} {POSTCODE} {_STOP}",
-        Kind.USERNAME: rf"(?<![\w.-]) \w{{1,40}}+ (?: [.-]\w{{1,40}}+ ){{0,3}} (?![@(\['])",
+        Kind.USERNAME: r"(?<![\w.-]) \w{1,40}+ (?: [.-]\w{1,40}+ ){0,3} (?![@(\['])",
         Kind.SECRET: _TOKEN,
         **dict.fromkeys((Kind.GOV_ID, Kind.ACCOUNT, Kind.ORDER), _CODE),
     }.items()
@@ -60,7 +65,8 @@ _QUANTITY = re.compile(
 _ERROR_CODE = re.compile(r"[A-Z]{1,8}[-_]?[0-9]{1,4}|0x\w+|AADSTS\w+")
 _SOURCE_CODE = re.compile(r"^[$<{%\[/]|[\w>][(\[]|://|\.\.\.|^\W+$|^x+$")
 _FREE_ADDRESS = re.compile(
-    r"(?=[^\n\0\1]{0,30}[0-9])[\w' /-]{6,50}(?:, [\w' /-]{2,25}){0,3}(?=[.\n\0]|$)"
+    r"(?=[^\n\0\1]{0,30}[0-9])"
+    r"(?:[\w' /-]|(?<=\b\w\w)\.){6,50}(?:, [\w' /-]{2,25}){0,3}(?=[.\n\0]|$)"
 )
 
 
@@ -84,16 +90,21 @@ def find_labelled(transcript: Transcript, labels: Sequence[Label]) -> None:
                     break
 
 
-def find_free_addresses(transcript: Transcript, labels: Sequence[Label]) -> None:
-    """What follows "my address is", for the streets that no pattern knows."""
+def find_free_addresses(
+    transcript: Transcript, labels: Sequence[Label], answers: Sequence[Reply]
+) -> None:
+    """What follows "my address is" or "Your address?", for the streets that no pattern knows."""
     text = transcript.unclaimed()
+    starts = [start for start, _, kinds in answers if kinds == [Kind.ADDRESS]]
     for label in labels:
         if label.kind is Kind.ADDRESS:
             start = value_start(text, label)
-            stated = label.phrase == "liveat" or _STATES.search(text, label.end, start)
-            address = _FREE_ADDRESS.match(text, start) if stated else None
-            if address and not all(map(is_ordinary, re.findall(r"[^\W\d]+", address[0])[:2])):
-                transcript.claim(*address.span(), Kind.ADDRESS)
+            if label.phrase == "liveat" or _STATES.search(text, label.end, start):
+                starts.append(start)
+    for start in starts:
+        address = _FREE_ADDRESS.match(text, start)
+        if address and not all(map(is_ordinary, re.findall(r"[^\W\d]{2,}", address[0])[:2])):
+            transcript.claim(*address.span(), Kind.ADDRESS)
 
 
 def value_start(text: str, label: Label) -> int:
@@ -101,10 +112,8 @@ def value_start(text: str, label: Label) -> int:
     return link.end() if link else label.end
 
 
-def replies(
-    transcript: Transcript, labels: Sequence[Label]
-) -> Iterator[tuple[int, int, list[Kind]]]:
-    """The start and end of each user message that follows a request, and the kinds requested."""
+def replies(transcript: Transcript, labels: Sequence[Label]) -> Iterator[Reply]:
+    """Each user message that follows a request for personal details."""
     named: dict[int, list[Kind]] = {}
     for label in labels:
         index = transcript.index_at(label.start)
@@ -132,7 +141,7 @@ def replies(
                 yield start, end, list(requested)
 
 
-def find_answers(transcript: Transcript, answers: Sequence[tuple[int, int, list[Kind]]]) -> None:
+def find_answers(transcript: Transcript, answers: Sequence[Reply]) -> None:
     # Narrow shapes first, so that a birth date is not taken for the account number.
     for kind in _PATTERNS:
         asked = [(start, end, kinds) for start, end, kinds in answers if kind in kinds]
@@ -195,7 +204,7 @@ def _is_plausible(value: str, typed: str, kind: Kind, *, sure: bool, stated: boo
             return sure or digits > 4
         case Kind.PHONE:
             return not _WHOLE_DATE.match(value) and (sure or digits >= 9 or "-" in value[3:4])
-    if _WHOLE_DATE.fullmatch(value) and not sure or len(value) < 3:
+    if (_WHOLE_DATE.fullmatch(value) and not sure) or len(value) < 3:
         return False
     if _QUANTITY.fullmatch(value) and not (sure and stated and value.isdigit()):
         return False
@@ -209,8 +218,8 @@ def _is_plausible(value: str, typed: str, kind: Kind, *, sure: bool, stated: boo
                 is_promised or (stated and kind is Kind.USERNAME and "-" not in value)
             )
         if value.isdigit():
-            return sure or 4 <= digits <= 8 and kind is Kind.SECRET
-        return sure and stated or (len(value) >= 6 and not _ERROR_CODE.fullmatch(typed))
+            return sure or (4 <= digits <= 8 and kind is Kind.SECRET)
+        return (sure and stated) or (len(value) >= 6 and not _ERROR_CODE.fullmatch(typed))
     if sure:
         return digits >= 2 or (digits > 0 and len(value) >= 5)
     return digits >= 4 or (digits > 0 and len(value) >= 6 and typed.isupper() and typed.isalnum())

@@ -10,6 +10,7 @@ from pipeline.prepare.privacy.name_cues import find_names
 from pipeline.prepare.privacy.numbers import find_long_numbers, find_phones
 from pipeline.prepare.privacy.shapes import find_keys, find_shapes
 from pipeline.prepare.privacy.transcript import Passage, Transcript
+from pipeline.prepare.privacy.unannounced import find_unannounced_names
 
 
 def detect(passages: Sequence[Passage]) -> Transcript:
@@ -25,10 +26,11 @@ def detect(passages: Sequence[Passage]) -> Transcript:
     find_shapes(transcript)
     find_addresses(transcript)
     cues.find_labelled(transcript, [label for label in labels if label.kind is not Kind.SECRET])
-    cues.find_free_addresses(transcript, labels)
+    cues.find_free_addresses(transcript, labels, answers)
     find_phones(transcript)
     cues.find_answers(transcript, answers)
     find_long_numbers(transcript)
     find_names(transcript, labels, answers)
+    find_unannounced_names(transcript)
     find_credentials(transcript, labels)
     return transcript

@@ -17,13 +17,13 @@ _LOOKALIKES = {
 class _Folds(dict[int, str]):
     def __missing__(self, code: int) -> str:
         char = chr(code).lower()[0]
-        base, *marks = unicodedata.normalize("NFKD", char)
+        decomposed = unicodedata.normalize("NFKD", char)
         if char in _LOOKALIKES:
             char = _LOOKALIKES[char]
         elif char.isdecimal():
             char = str(int(char))
-        elif not char.isdigit() and all(map(unicodedata.combining, marks)):
-            char = base.lower()[0]
+        elif not char.isdigit() and all(map(unicodedata.combining, decomposed[1:])):
+            char = decomposed.lower()[0]
         self[code] = char
         return char
 

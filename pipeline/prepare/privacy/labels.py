@@ -21,17 +21,20 @@ class Label(NamedTuple):
     sure: bool
 
 
-_ACCOUNTS = """account, acct, acc, customer, client, member, membership, patient, policy, contract,
-    subscriber, subscription, loyalty, employee, student, routing, meter, serial, frequent flyer,
-    gift card, payment, payment method, cuenta, cliente, contrato, poliza, konto, kunden, vertrags, compte,
-    contrat, conta, conto, contratto"""
-_ORDERS = """order, booking, reservation, confirmation, reference, ref, res, tracking, invoice, bill,
-    ticket, case, claim, transaction, shipment, parcel, receipt, pedido, reserva, factura, bestell,
-    bestellung, buchungs, rechnung, rechnungs, auftrags, sendungs, commande, facture, dossier,
-    encomenda, fatura, ordine, prenotazione, fattura"""
-_GOV_IDS = """passport, licence, license, tax, national, social security, national insurance, ni, nhs,
-    medicare, pasaporte, reisepass, pass, ausweis, personalausweis, steuer, passeport, passaporte,
-    passaporto, securite sociale"""
+_ACCOUNTS = """
+    account, acct, acc, customer, client, member, membership, patient, policy, contract,
+    subscriber, subscription, loyalty, employee, student, routing, meter, serial, frequent
+    flyer, gift card, payment, payment method, cuenta, cliente, contrato, poliza, konto, kunden,
+    vertrags, compte, contrat, conta, conto, contratto"""
+_ORDERS = """
+    order, booking, reservation, confirmation, reference, ref, res, tracking, invoice, bill,
+    ticket, case, claim, transaction, shipment, parcel, receipt, pedido, reserva, factura,
+    bestell, bestellung, buchungs, rechnung, rechnungs, auftrags, sendungs, commande, facture,
+    dossier, encomenda, fatura, ordine, prenotazione, fattura"""
+_GOV_IDS = """
+    passport, licence, license, tax, national, social security, national insurance, ni, nhs,
+    medicare, pasaporte, reisepass, pass, ausweis, personalausweis, steuer, passeport,
+    passaporte, passaporto, securite sociale"""
 
 
 def _numbered(nouns: str) -> str:
@@ -49,13 +52,17 @@ _MAYBE = {
         contact, caller, driver, beneficiary, traveler, traveller, attendee, employee, author""",
     Kind.PHONE: """call, text, ring, reach, number, whatsapp, sms, fax, numero, nummer, llamar,
         llamame, appeler, rappeler, erreichbar, ligar, chiamare""",
-    Kind.CARD: "card, visa, mastercard, amex, cc, pan, tarjeta, karte, kreditkarte, carte, cartao, carta",
-    Kind.GOV_ID: "passport, licence, license, pasaporte, reisepass, passeport, passaporte, nie, sin",
+    Kind.CARD: """card, visa, mastercard, amex, cc, pan, tarjeta, karte, kreditkarte, carte, cartao,
+        carta""",
+    Kind.GOV_ID: """passport, licence, license, pasaporte, reisepass, passeport, passaporte, nie,
+        sin""",
     Kind.ACCOUNT: """account, acct, member, membership, policy, contract, id, gift card, cuenta,
         contrato, konto, vertrag, compte, contrat, conta, conto, contratto""",
     Kind.ORDER: _ORDERS + ", orders",
-    Kind.USERNAME: "user, login, handle, logged in as, signed in as, usuario, utente, benutzer",
+    Kind.USERNAME: """user, login, handle, logged in as, signed in as, insta, instagram, discord,
+        usuario, utente, benutzer""",
     Kind.SECRET: "token, key, secret, pass, pw, bearer, authorization, clave, chave",
+    Kind.BIRTH_DATE: "birthday",
     Kind.ADDRESS: "street, live at, ship to, deliver to, shipping to",
 }
 _SURE = {
@@ -64,10 +71,12 @@ _SURE = {
         account holder, who am i speaking, who am i talking, who am i chatting, with whom,
         who is this, should i call you, nombre, apellido, apellidos, como se llama, como te llamas,
         vorname, nachname, namen, heißen sie, heißt du, nom, prenom, nome, sobrenome, apelido,
-        cognome, come si chiama, come ti chiami""",
+        cognome, come si chiama, come ti chiami, con quien hablo, com quem falo, con chi parlo,
+        mit wem spreche""",
     Kind.EMAIL: "email, e mail, email address, e mail address",
     Kind.PHONE: """phone, phone number, phone no, telephone, telephone number, tel, mobile, cell,
         mobile number, cell number, cellphone, contact number, callback number, landline, msisdn,
+        best number, number to reach,
         my number, your number, telefono, movil, celular, telefon, telefonnummer, handynummer,
         rufnummer, portable, telefone, telemovel, cellulare""",
     Kind.CARD: """card number, card no, credit card number, cc number, ending in, ending with,
@@ -78,7 +87,8 @@ _SURE = {
     Kind.GOV_ID: """ssn, social security, my social, national insurance, nino, itin, tfn, bsn, dni,
         nif, curp, cpf, cnpj, rg, codice fiscale, aadhaar, pesel, id card,"""
     + _numbered(_GOV_IDS),
-    Kind.BIRTH_DATE: """date of birth, dates of birth, birth date, birthday, bday, dob, d o b, born,
+    Kind.BIRTH_DATE: """date of birth, dates of birth, birth date, your birthday, bday,
+        dob, d o b, born,
         nacimiento, naci, nacido, nacida, geburtsdatum, geburtstag, geboren, naissance, ne le,
         nee le, nascimento, nasci, nascido, nascida, nascita, nato il, nata il""",
     Kind.IP: "ip, ip address",
@@ -89,7 +99,9 @@ _SURE = {
         nombre de usuario, benutzername, identifiant, nom d utilisateur, nome de usuario,
         nome de utilizador, nome utente""",
     Kind.SECRET: """password, passwd, pwd, passcode, passphrase, pin, pin number, pin code, otp,
-        verification code, one time code, 2fa code, access code, sms code, texted me, recovery code, backup code,
+        verification code, one time code, 2fa code, access code, digit code, door code,
+        gate code, sms code, texted me,
+        recovery code, backup code,
         security answer, api key, secret key, access key, private key, account key, license key,
         client secret, access token, auth token, api token, refresh token, contrasena, passwort,
         kennwort, mot de passe, senha, palavra passe""",
@@ -106,10 +118,11 @@ MEANINGS = {
 }
 ANY_NAME = frozenset({"name", "names", "nombre", "nom", "nome"})  # of a person or of a thing
 _PERSON_BEFORE = re.compile(
-    r"""(?: \b (?: my | your | ur | his | her | their | our | the | an? | and | or | what | which | hi
-                 | hello | hey | by | with | need | have | get | provide | legal | real | complete | new
-                 | customer | contact | passenger | patient | guest | holder | recipient | payee
-                 | mi | su | tu | el | mein | ihr | der | mon | votre | le | meu | seu | o | mio | suo | tuo | il )
+    r"""(?: \b (?: my | your | ur | his | her | their | our | the | an? | and | or | what | which
+                 | hi | hello | hey | by | with | need | have | get | provide | legal | real | new
+                 | complete | customer | contact | passenger | patient | guest | holder | recipient
+                 | payee | mi | su | tu | el | mein | ihr | der | mon | votre | le | meu | seu | o
+                 | mio | suo | tuo | il )
           | 's | [0-9] ) [ _]$""",
     re.VERBOSE,
 )
@@ -140,7 +153,9 @@ def _names_a_thing(transcript: Transcript, label: Label) -> bool:
     if label.phrase not in ANY_NAME:
         return False
     return bool(
-        _THING_BEFORE.search(transcript.before(label.start, 24))
-        and not _PERSON_BEFORE.search(transcript.before(label.start, 24))
+        (
+            _THING_BEFORE.search(transcript.before(label.start, 24))
+            and not _PERSON_BEFORE.search(transcript.before(label.start, 24))
+        )
         or _THING_AFTER.match(transcript.folded, label.end)
     )

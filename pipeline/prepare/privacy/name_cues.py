@@ -3,22 +3,23 @@
 import re
 from collections.abc import Sequence
 
-from pipeline.prepare.privacy.folding import WORD, normalise
-from pipeline.prepare.privacy.given_names import GIVEN_NAMES
+from pipeline.prepare.privacy.cues import Reply
+from pipeline.prepare.privacy.folding import normalise
 from pipeline.prepare.privacy.kinds import Kind
 from pipeline.prepare.privacy.labels import ANY_NAME, Label
 from pipeline.prepare.privacy.names import CLAUSE_END, Cue, name_end
 from pipeline.prepare.privacy.transcript import BLANK, Transcript, beginnings_of
-from pipeline.prepare.privacy.words import WORD_NAMES, is_ordinary, word_set
+from pipeline.prepare.privacy.unannounced import is_topic
 
 _TITLES = """mr, mrs, ms, miss, mx, dr, prof, professor, sr, sra, srta, dra, senor, senora, senhor,
     senhora, herr, herrn, frau, monsieur, madame, mme, mlle, signor, signora, sig, dott"""
-_RELATIONS = """wife, husband, partner, son, daughter, mother, father, mom, mum, dad, brother, sister,
-    friend, colleague, coworker, boss, manager, landlord, landlady, neighbor, neighbour, roommate,
-    aunt, uncle, cousin, niece, nephew, grandma, grandpa, grandmother, grandfather, grandson,
-    granddaughter, girlfriend, boyfriend, fiance, fiancee, teacher, tenant, nurse, madre, padre,
-    hijo, hija, esposo, esposa, marido, mutter, vater, sohn, tochter, mann, mere, pere, fils, fille,
-    mari, femme, mae, pai, filho, filha, moglie, marito, figlio, figlia"""
+_RELATIONS = """
+    wife, husband, partner, son, daughter, mother, father, mom, mum, dad, brother, sister,
+    friend, colleague, coworker, boss, manager, landlord, landlady, neighbor, neighbour,
+    roommate, aunt, uncle, cousin, niece, nephew, grandma, grandpa, grandmother, grandfather,
+    grandson, granddaughter, girlfriend, boyfriend, fiance, fiancee, teacher, tenant, nurse,
+    madre, padre, hijo, hija, esposo, esposa, marido, mutter, vater, sohn, tochter, mann, mere,
+    pere, fils, fille, mari, femme, mae, pai, filho, filha, moglie, marito, figlio, figlia"""
 _SIGN_OFFS = """regards, sincerely, best, cheers, wishes, yours, truly, faithfully, warmly, love,
     thanks, thank you, atentamente, saludos, saludo, gruße, grußen, gruß, grusse, grussen,
     cordialement, atenciosamente, cumprimentos, saluti"""
@@ -27,14 +28,16 @@ _PHRASES = {
         speak to, speak with, belongs to, addressed to, attn, cc, he is, she is, he was, she was,
         it s, its, up for, account for, booked for, reservation for, booking for, gift for,
         letter to, email to, message to, note to, reply to, payment to, transfer to, money to,
-        tell, ask, ask for, invite, pay, remind, assigned to, meeting with, appointment with, chatting with, speaking with, speaking to""",
+        tell, ask, ask for, invite, pay, remind, assigned to, meeting with, appointment with,
+        chatting with, speaking with, speaking to""",
     Cue.LIKELY: f"""{_RELATIONS}, thanks, thank you, hi, hello, hey, dear, welcome, welcome back,
         morning, afternoon, evening, bye, goodbye, sorry, meet you, this is, named, sign it,
-        sign it as, sign as, signed, name of, don, dona, hola, gracias, estimado, estimada, soy, hallo,
-        danke, dank, liebe, lieber, guten tag, ich bin, hier ist, hier spricht, bonjour, merci, cher,
-        chere, je suis, ola, oi, obrigado, obrigada, prezado, prezada, sou, sou o, sou a, aqui e,
-        ciao, grazie, gentile, buongiorno, sono, firma como, nombre de, nome de, nom de, nome di""",
-    Cue.STRONG: f"{_TITLES}, i m, im, i am, call me, i go by",
+        sign it as, sign as, signed, name of, don, dona, hola, gracias, estimado, estimada, ici,
+        hallo, danke, dank, liebe, lieber, guten tag, ich bin, hier ist, hier spricht, bonjour,
+        merci, cher, chere, je suis, ola, oi, obrigado, obrigada, prezado, prezada, sou o,
+        sou a, aqui e, ciao, grazie, gentile, buongiorno, sono, firma como,
+        nombre de, nome de, nom de, nome di""",
+    Cue.STRONG: f"{_TITLES}, i m, im, i am, call me, i go by, soy, sou",
     Cue.STATED: "me llamo, ich heiße, ich heisse, m appelle, me chamo, chamo me, mi chiamo",
 }
 _CUES = {normalise(p): cue for cue, phrases in _PHRASES.items() for p in phrases.split(",")}
@@ -62,15 +65,16 @@ _AFTER_LABEL = re.compile(
 )
 _STATES = re.compile(r"[:=a-z]")
 _OWNER = re.compile(
-    r"(?:\b(?:my|your|his|her|their|our|full|legal|customer|user|contact|passenger|patient|guest|holder"
-    r"|mi|su|mein|ihr|mon|votre|meu|seu|mio|suo)[ _]|'s )$"
+    r"(?:\b(?:my|your|his|her|their|our|full|legal|customer|user|contact|passenger|patient"
+    r"|guest|holder|mi|su|mein|ihr|mon|votre|meu|seu|mio|suo)[ _]|'s )$"
 )
 _ANSWER_START = re.compile(
     rf"""(?: [\s\1,.:;!"'*/()-]{{1,80}}
-           | (?: yes | yeah | yep | sure | ok | okay | of[ ]course | hi | hello | oh | it'?s | it[ ]is
-               | i'?m | i[ ]am | this[ ]is | that'?s | that[ ]would[ ]be | under | and | thing | my
-               | name | is | sorry | thanks | certainly | claro | si | sim | soy | sou | es | ja | oui
-               | c'est | certo | sono ) \b
+           | (?: yes | yeah | yep | sure | ok | okay | of[ ]course | hi | hello | oh | it'?s
+               | it[ ]is | i'?m | i[ ]am | this[ ]is | that'?s | that[ ]would[ ]be | under | and
+               | put[ ]it
+               | thing | my | name | is | sorry | thanks | certainly | claro | si | sim | soy | sou
+               | es | ja | oui | c'est | certo | sono ) \b
          ){{0,10}}+ {_TITLE}""",
     re.VERBOSE,
 )
@@ -81,6 +85,10 @@ _SELF_INTRODUCTION = re.compile(r"\b(?:hi|hello|hey|there)[,.!]? $")
 _CALLER = re.compile(r"(?:[^\W\d_]{2,30} ){1,3}(?:from|here|speaking|calling)\b")
 _SPEAKING = re.compile(
     r"(?:(?:hi|hello|hey)[,.!]? )?(?=(?:[\w-]{2,30} ){1,3}(?:here|speaking)[,.!\n\0])"
+)
+_ADDRESSING = re.compile(
+    r"(?:you|news|problem|worries|course|sure|certainly|absolutely|done|great|okay|alright|that"
+    r"|understood|today|now|it|set), (?=[^\s,]{2,30}[.,!?:])"
 )
 _PAYMENT = re.compile(r"[$€£] ?[0-9][0-9.,]{0,12} to ")
 _BEFORE_DETAIL = re.compile(r"""[ ,;:<("|\t-]{1,4}(?:(?:at|on|born|dob|tel|email)[ :]{1,2})?$""")
@@ -97,29 +105,8 @@ _DETAILS = (
     Kind.ADDRESS,
 )
 
-# Brands and public figures have names too, and show it by how they are spoken of.
-_TOPIC_BEFORE = re.compile(
-    r"""\b(?: the | an? | some | any | these | those | your | new | pairs?[ ]of | about | brand\W?
-            | wh(?:o|at)[ ](?:is|was) | (?: book | novel | song | poem | film | made )s?[ ]by | style[ ]of
-            | (?: buy | bought | purchase[ds]? | ordered | sell | stock | works | life )(?:[ ]of)?
-            | saint | st\.? | san | santa | sao | lake | king | queen | president | sobre | uber
-          ) [ ]$""",
-    re.VERBOSE,
-)
-_TOPIC_AFTER = re.compile(
-    r"""(?:'s)? (?: [ _][a-z]{4,12} )? [ _] (?: brand | store | (?:t-)?shirt | jean | jacket | boot | shoe | bag | dress | coat
-                       | sweater | watch | perfume | product | collection | theorem | law | novel
-                       | album | song | movie | film | award | prize | airport | museum ) (?:e?s)? \b""",
-    re.VERBOSE,
-)
-_FIRST_WORDS = GIVEN_NAMES | word_set(
-    "bill bob carol dawn frank grace heather jack mark nick rob rose"
-)
 
-
-def find_names(
-    transcript: Transcript, labels: Sequence[Label], answers: Sequence[tuple[int, int, list[Kind]]]
-) -> None:
+def find_names(transcript: Transcript, labels: Sequence[Label], answers: Sequence[Reply]) -> None:
     reader = _Reader(transcript, labels)
     reader.read_labelled(labels)
     for start, end, kinds in answers:
@@ -128,8 +115,8 @@ def find_names(
     reader.read_cued()
     reader.read_speakers()
     reader.read_payees()
+    reader.read_addressees()
     reader.read_beside_details()
-    reader.read_unannounced()
 
 
 class _Reader:
@@ -146,19 +133,13 @@ class _Reader:
     def read(self, start: int, cue: Cue) -> bool:
         """Claim the name at `start`, and a second one joined to it by "and"."""
         end = self.end_of_name(start, cue)
-        if end is None or (cue is Cue.FAINT and self.is_topic(start, end)):
+        if end is None or (cue is Cue.FAINT and is_topic(self.transcript, start, end)):
             return False
         self.transcript.claim(start, end, Kind.PERSON)
         gap = _LIST_GAP.match(self.text, end)
         if gap and (second := self.end_of_name(gap.end(), Cue.FAINT)):
             self.transcript.claim(gap.end(), second, Kind.PERSON)
         return True
-
-    def is_topic(self, start: int, end: int) -> bool:
-        return bool(
-            _TOPIC_BEFORE.search(self.transcript.before(start, 16))
-            or _TOPIC_AFTER.match(self.text, end)
-        )
 
     def read_labelled(self, labels: Sequence[Label]) -> None:
         for label in labels:
@@ -173,7 +154,7 @@ class _Reader:
                     self.read_last_words(gap.end(), Cue.LIKELY, ends="\n\0,")
             elif label.phrase not in ANY_NAME or _OWNER.search(self.transcript.before(label.start)):
                 self.read(gap.end(), Cue.STATED if _STATES.search(link) else Cue.STRONG)
-            elif is_code:
+            elif is_code or self.transcript.passage_at(label.start).role == "assistant":
                 self.read(gap.end(), Cue.FAINT)
             else:
                 self.read(gap.end(), Cue.ANSWER if _STATES.search(link) else Cue.LIKELY)
@@ -216,7 +197,7 @@ class _Reader:
         after_number = self.transcript.before(start, 2).strip().isdigit()
         if typed in ("MS", "DR", "miss", "SIG", "sig") or after_number:
             return Cue.FAINT  # "MS Word", "20 ms", "I miss Paris"
-        return Cue.ANSWER if title in ("mr", "mrs", "herr", "frau") else Cue.STRONG
+        return Cue.STATED if title in ("mr", "mrs", "ms", "herr", "frau") else Cue.STRONG
 
     def read_last_words(self, start: int, cue: Cue, ends: str) -> None:
         end = self.end_of_name(start, cue)
@@ -226,6 +207,12 @@ class _Reader:
     def read_payees(self) -> None:
         for payment in _PAYMENT.finditer(self.text):
             self.read(payment.end(), Cue.FAINT)
+
+    def read_addressees(self) -> None:
+        """The assistant using a name that it was never told here: "All set, Ann!"."""
+        for comma in _ADDRESSING.finditer(self.text):
+            if self.transcript.passage_at(comma.start()).role == "assistant":
+                self.read(comma.end(), Cue.LIKELY)
 
     def read_speakers(self) -> None:
         """A user's name at the start of a message ("Ann here"), or alone on its last line."""
@@ -258,46 +245,3 @@ class _Reader:
             if self.end_of_name(start, cue) == end:
                 self.transcript.claim(start, end, Kind.PERSON)
                 return
-
-    def read_unannounced(self) -> None:
-        """A common given name, or a word from someone's email address, that has no cue."""
-        transcript = self.transcript
-        from_logins = {
-            word
-            for start, end, kind in transcript.findings
-            if kind in (Kind.EMAIL, Kind.USERNAME)
-            for word in re.findall(r"[a-z]{4,}", transcript.folded[start:end].partition("@")[0])
-            if not is_ordinary(word)
-        }
-        wanted = from_logins | (transcript.vocabulary & _FIRST_WORDS)
-        found, topics = [], set()
-        for word, start, word_end in transcript.occurrences(wanted):
-            cue = Cue.LIKELY if word in from_logins else Cue.FAINT
-            end = self.end_of_name(start, cue)
-            if self.is_topic(start, end or word_end):
-                topics.add(word)
-            if end is None:
-                continue
-            # Unprompted, the assistant names authors and inventors far more often than users.
-            is_personal = transcript.passage_at(start).role != "assistant" or word in from_logins
-            is_written_as_name = transcript.text[start].isupper() or CLAUSE_END.match(
-                self.text, end
-            )
-            if word in WORD_NAMES and not _is_full_name(self.text[start:end]):
-                continue
-            if (
-                transcript.passage_at(start).path
-                and end - start <= len(word)
-                and word not in from_logins
-            ):
-                continue  # a lone word in JSON, such as an airport code
-            if is_personal and is_written_as_name:
-                found.append((word, start, end))
-        for word, start, end in found:
-            if word not in topics:
-                transcript.claim(start, end, Kind.PERSON)
-
-
-def _is_full_name(name: str) -> bool:
-    rest = WORD.findall(name)[1:]
-    return bool(rest) and not any(word in WORD_NAMES or word in GIVEN_NAMES for word in rest[:1])

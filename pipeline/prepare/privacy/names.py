@@ -26,18 +26,20 @@ class Cue(IntEnum):
 
 PARTICLES = word_set("de del della di da das do dos du la le van von der den ter ten t bin al el")
 _NAME_WORD = re.compile(
-    r"[^\W\d_]{1,30}+(?:(?:-|'(?!(?:s|m|ll|d|ve|re|t)\b))[^\W\d_]{1,30}+){0,3}(?![\w@(]|\.\w\w)"
+    r"[^\W\d_]{1,30}+(?:(?:-|'(?!(?:s|m|ll|d|ve|re|t)\b))[^\W\d_]{1,30}+){0,24}(?![\w@(]|\.\w\w)"
 )
 _SPACE = re.compile(r" {1,2}'?|(?<=\b\w)\. ?")
 CLAUSE_END = re.compile(
-    r" ?(?:[.,!;:)\n\0\1]|- |$)| (?:and|from|here|with|my|i|by|speaking|again|y|und|et|e)\b"
+    r" ?(?:[.,!;:)\n\0\1]|- |$)"
+    r"| (?:and|from|here|with|my|i|by|speaking|again|last|surname|born|dob|y|und|et|e)\b"
 )
 _VERSION = re.compile(r" v?[0-9]{1,4}(?:\.[0-9]{1,3})?(?![0-9/-]| [0-9])")
 _WHOLE_NAME = re.compile(r"[^\W\d_](?:[^\W\d_]|[ .,'’/-]){0,79}")
 _DESKS = word_set("customer support")
 _ORGANISATIONS = _DESKS | word_set("""
     inc ltd llc gmbh corp co company bank group team service services airlines air store
-    shop hotel clinic hospital university college school street road avenue insurance energy pro
+    shop hotel clinic hospital university college school street road avenue ave
+    insurance energy pro
     plus max mini app cloud studio api bot assistant department centre center""")
 _MOST_WORDS = 6
 
@@ -75,7 +77,7 @@ def _continues(typed: str, word: re.Match[str], earlier: list[re.Match[str]], cu
         return text == "t" or (capital and (text != "i" or typed.startswith(".", word.end())))
     if text in GIVEN_NAMES or text in PARTICLES:
         return bool(earlier) or text in GIVEN_NAMES or capital or text == "van"
-    if earlier and not capital and typed[earlier[0].start()].isupper() and cue < Cue.STATED:
+    if earlier and not capital and typed[earlier[0].start()].isupper():
         return not is_ordinary(text) and bool(CLAUSE_END.match(word.string, word.end()))
     if text in WORD_NAMES:
         return capital or not earlier or bool(CLAUSE_END.match(word.string, word.end()))
@@ -83,11 +85,13 @@ def _continues(typed: str, word: re.Match[str], earlier: list[re.Match[str]], cu
     is_word = is_listed if capital and (earlier or cue >= Cue.STRONG) else is_ordinary
     if not all(map(is_word, text.split("-"))):
         return True
-    # An ordinary word is a surname if it has a capital and the clause ends there: "Ann Street".
+    # An ordinary word is a surname if it has a capital, or ends an answer: "ann street".
     is_titled = typed[word.start() : word.end()].istitle() and text not in FUNCTION_WORDS
     if not earlier:
-        return is_titled and cue is Cue.STATED and bool(CLAUSE_END.match(word.string, word.end()))
+        return is_titled and cue is Cue.STATED
     is_second = len(earlier) == 1 and (cue >= Cue.ANSWER or earlier[0][0] in GIVEN_NAMES)
+    if cue >= Cue.ANSWER and word.string.startswith("\0", word.end()):
+        return is_second and text not in FUNCTION_WORDS
     return is_titled and is_second and not typed.startswith((":", " ID"), word.end())
 
 

@@ -40,6 +40,10 @@ _KEY_PREFIXES = frozenset(
 _LONG_TOKEN = re.compile(r"(?<![\w+-])[A-Za-z0-9_+-]{24,}+={0,2}")
 _CASE_OR_DIGIT_CHANGE = re.compile(r"[a-z][A-Z0-9]|[0-9][A-Za-z]|[A-Z][0-9]")
 _URL_LOGIN = re.compile(r"://([^\s:/@\0\1]{0,64}+):([^\s/\0\1]{1,128})@")
+_COMMAND_LOGIN = re.compile(
+    r"\b(?:curl [^\n\0]{0,200}?-u [^\s:]{1,64}:|mysql [^\n\0]{0,200}? -p)"
+    r"(?P<value>[^\s\0'\"$]{3,128})"
+)
 _HANDLE = re.compile(r"@(?<![^\s\0(]@)(?<!\n@)(?P<value>[a-z]\w{2,29}+)(?![(/-]|\.\w|\n)")
 _NOT_A_HANDLE = re.compile(
     r"param|returns?|throws|media|import|echo|override|property|\w*method|dataclass|test|here"
@@ -52,7 +56,7 @@ _LOGGED_USER = re.compile(
 )
 
 _IBAN = re.compile(
-    rf"(?<![a-z0-9-]) [a-z]{{2}}[0-9]{{2}} (?: [ -]? [a-z0-9]{{4}} ){{2,7}} (?: [ -]? [a-z0-9]{{1,4}} )?",
+    r"(?<![a-z0-9-]) [a-z]{2}[0-9]{2} (?: [ -]? [a-z0-9]{4} ){2,7} (?: [ -]? [a-z0-9]{1,4} )?",
     re.VERBOSE,
 )
 _IBAN_LENGTHS = {
@@ -66,12 +70,12 @@ _IBAN_LENGTHS = {
 }  # fmt: skip
 
 _GOV_ID = re.compile(
-    rf"""(?<![a-z0-9.-]) (?P<value>
-        [0-9]{{3}} - [0-9]{{2}} - [0-9]{{4}}                          # United States
-      | [0-9]{{3}} \. [0-9]{{3}} \. [0-9]{{3}} - [0-9]{{2}}           # Brazil
-      | [0-9]{{8}} -? [a-z] | [xyz] [0-9]{{7}} [a-z]                  # Spain
-      | [a-z]{{6}} [0-9]{{2}} [a-z] [0-9]{{2}} [a-z] [0-9]{{3}} [a-z] # Italy
-      | [a-z]{{2}} (?: [0-9]{{6}} | (?:[ ][0-9]{{2}}){{3}}[ ] ) [a-d] # United Kingdom
+    r"""(?<![a-z0-9.-]) (?P<value>
+        [0-9]{3} - [0-9]{2} - [0-9]{4}                          # United States
+      | [0-9]{3} \. [0-9]{3} \. [0-9]{3} - [0-9]{2}           # Brazil
+      | [0-9]{8} -? [a-z] | [xyz] [0-9]{7} [a-z]                  # Spain
+      | [a-z]{6} [0-9]{2} [a-z] [0-9]{2} [a-z] [0-9]{3} [a-z] # Italy
+      | [a-z]{2} (?: [0-9]{6} | (?:[ ][0-9]{2}){3}[ ] ) [a-d] # United Kingdom
     ) (?! [a-z0-9] | -[0-9] )""",
     re.VERBOSE,
 )
@@ -105,6 +109,8 @@ def find_keys(transcript: Transcript) -> None:
         for token in _LONG_TOKEN.finditer(transcript.text):
             if _looks_random(token[0]):
                 transcript.claim(*token.span(), Kind.SECRET)
+    if "curl" in transcript.vocabulary or "mysql" in transcript.vocabulary:
+        _claim_all(transcript, _COMMAND_LOGIN, Kind.SECRET)
     for login in _URL_LOGIN.finditer(transcript.folded):
         transcript.claim(*login.span(1), Kind.USERNAME)
         transcript.claim(*login.span(2), Kind.SECRET)

@@ -61,7 +61,7 @@ class Transcript:
         return [
             (max(0, stretch.start() - _STRETCH_MARGIN), stretch.end() + _STRETCH_MARGIN)
             for stretch in _STRETCH_WITH_DIGITS.finditer(self.folded)
-            if len(stretch[0]) >= 5
+            if len(stretch[0]) >= 3
         ]
 
     def is_public(self, start: int, end: int) -> bool:

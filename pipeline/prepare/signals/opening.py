@@ -11,10 +11,10 @@ LONGEST = 400
 _ENOUGH_WORDS = 3
 _MOST_MESSAGES = 4  # later ones answer the assistant, and so depend on the model
 _PLEASANTRIES = FUNCTION_WORDS | word_set("""
-    good morning afternoon evening day today hiya heya howdy yo greetings hope doing fine great name
-    help need want like question questions quick problem issue trouble assistance assist ask wondering
-    hoping get got ve ll buenas buenos dias tardes noches guten tag morgen abend bonsoir salut bom boa
-    dia tarde noite buongiorno buonasera salve""")
+    good morning afternoon evening day today hiya heya howdy yo greetings hope doing fine great
+    name help need want like question questions quick problem issue trouble assistance assist
+    ask wondering hoping get got ve ll buenas buenos dias tardes noches guten tag morgen abend
+    bonsoir salut bom boa dia tarde noite buongiorno buonasera salve""")
 _SPACES = re.compile(r"\s+")
 
 

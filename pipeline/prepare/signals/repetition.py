@@ -4,84 +4,81 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
+from pipeline.prepare.privacy.folding import WORD
 from pipeline.prepare.privacy.words import FUNCTION_WORDS, word_set
+from pipeline.prepare.signals.phrases import SENTENCE_START, any_phrase
 from pipeline.prepare.signals.turns import Turn
 
 _TURNS_BACK = 3
 _BRIEF_WORDS = 12
 _BRIEF_REPLY = 400  # characters
-_SAYS_SO = re.compile(
-    r"""\b (?: (?: like | as ) [ ] i [ ] (?: (?: already | just ) [ ] )? (?: said | asked | told ) (?= [ ,] (?! [ ]? it[ ]was ) )
-      | ive? [ ]? (?: have [ ] )? (?: already | just ) [ ] (?: asked | told [ ] you | said | explained )
-      | i (?: ve )? [ ] (?: told | asked ) [ ] you | i [ ] (?: already | just ) [ ] (?: asked | told[ ]you | said )
-      | (?: ^ | (?<= [.,!?] [ ] ) | (?<= \bbut [ ] ) | (?<= \bno [ ] ) ) i [ ] (?: asked [ ] (?: for | about | how | what | if | whether | when | where | why ) | said )
-      | (?: not | isnt | wasnt ) [ ] (?: what [ ] (?: i | im ) [ ] (?: was [ ] | am [ ] )? (?: ask\w+ | said ) | my [ ] question )
-      | (?<! thats[ ] ) what [ ] i [ ] (?: actually [ ] )? asked | my [ ] (?: original | actual ) [ ] (?: question | request ) | my [ ] question [ ] was
-      | (?: didnt | doesnt | havent | not | never ) [ ] (?: really [ ] )? answer\w* [ ] (?: my | the ) [ ] question | (?<! does[ ] ) (?<! did[ ] ) answer [ ] (?: my | the ) [ ] question
-      | for [ ] the [ ] (?: second | third | fourth | last | \w+th | 3rd ) [ ] time (?= [,:!] | [ ] i \b ) | (?: (?<! would[ ] ) ask | asking | say[ ]it | try[ ]this ) [ ] (?: you [ ] )? (?: again | one[ ]more[ ]time )
-      | i [ ] repeat | repeat\w* [ ] myself | let [ ] me [ ] rephrase | (?: ^ | (?<= [.!?] [ ] ) ) (?: once [ ] )? again [,:] (?! [ ] thank ) | in [ ] my [ ] first [ ] message
-      | (?: i [ ] (?: already | just ) | same [ ] \w+ [ ] i ) [ ] gave [ ] (?: it [ ] to [ ] )? you | still [ ] (?: havent | not ) [ ] (?: told | answered )
-      | ya [ ] (?: (?: te | le | lo | se ) [ ] ){0,2} (?: dije | pedi | pregunte | he [ ] (?: dicho | pedido ) ) | repito | no [ ] es [ ] lo [ ] que [ ] (?: pedi | pregunte )
-      | ja [ ] (?: pedi | disse | falei | perguntei ) | deja [ ] (?: dit | demande ) | je [ ] repete | pas [ ] ma [ ] question
-      | wie [ ] (?: schon [ ] | bereits [ ] )? gesagt | (?: schon | bereits ) [ ] (?: gesagt | gefragt ) | nicht [ ] meine [ ] frage | gia [ ] (?: detto | chiesto ) | ripeto
-    ) (?! \w )""",
-    re.VERBOSE,
-)
-_ASKS = re.compile(
-    r"""\? | \b (?: (?: can | could | would | will ) [ ] (?: you | u | i ) | i [ ] (?: \w+ [ ] )? (?: want | need ) | (?: id | would ) [ ] like
-                  | please | pls | quiero | necesito | quero | preciso | veux | voudrais | mochte | ich[ ]will | vorrei | voglio ) \b
-      | (?: ^ | [.,\n] [ ]? | \b (?: but | so ) [ ] )
-        (?: just | how | what | whats | where | wheres | when | why | which | does | do | is | are | give | tell | show | send | make | cancel
-          | write | rewrite | list | explain | change | fix | put | get | book | refund ) \b""",
-    re.VERBOSE,
-)
-_PUSHES_BACK = re.compile(
-    r"""(?: ^ | \n ) (?: no+ | nope | nein | non | nao | (?: ok | okay | yes | yeah | right | sure | thanks | thank[ ]you | fine ) [,.]? [ ] but | but | i [ ] know ) \b
-      | \b (?: still | i [ ] meant? | the [ ] actual | (?: thats | its | that[ ]is ) [ ] not | not [ ] (?: the | about | how ) | (?<= ,[ ] ) not | (?: that | this ) [ ] (?: doesnt | didnt ) | but [ ] (?: how | what | when | where | can | is | i ) | you [ ] (?: didnt | havent | forgot | missed ) | or [ ] not | thats [ ] the [ ] (?: point | problem ) | too [ ] (?: long | short )
-             | im [ ] asking | i [ ] am [ ] asking | i [ ] (?: dont | do[ ]not | didnt ) [ ] (?: want | need | ask ) ) \b""",
-    re.VERBOSE,
-)
-_MOVES_ON = re.compile(
-    r"""\b (?: another | also | too (?! [ ]\w ) | as[ ]well | (?: what | how ) [ ] about | same [ ] (?: for | thing ) | one [ ] more | next | other
-             | more | add | now | else | tambien | tambem | aussi | auch | anche ) \b | ^ and \b""",
-    re.VERBOSE,
-)
-_CORRECTS = re.compile(
-    r"\b(?:i know (?:what|that|how)|the actual|i meant?|im asking|i am asking|or not|not (?:the|about|how))\b"
-)
-_REFINES = re.compile(
-    r"\b(?:more|another|next|continue|simple\w*|shorter|longer|examples?|explain)\b"
-)
-_QUESTION_WORD = re.compile(r"\b(?:how|why|when|where|who)\b")
+
+_SAYS_SO = any_phrase(rf"""
+    (like|as) i (already |just )?(said|asked|told); i (have |already |just )*(told|asked) you
+    (i|ive|i have) (already|just) (asked|told you|said|explained|gave you|gave it to you)
+    ({SENTENCE_START}|but |no )i (asked (for|about|how|what|if|whether|when|where|why)|said)
+    (not|isnt|wasnt) (what (i|im) (was |am )?(ask\w+|said)|my question); same \w+ i gave
+    (?<!thats )what i (actually )?asked; my (original|actual) (question|request); my question was
+    (didnt|doesnt|havent|not|never) (really )?answer\w* (my|the) question; in my first message
+    (?<!does )(?<!did )answer (my|the) question; still (havent|not) (told|answered)
+    for the (second|third|last|\w+th|3rd) time(?=[,:!]| i\b); i repeat; repeat\w* myself
+    (?<!would )(ask|asking|say it|try this) (you )?(again|one more time); let me rephrase
+    {SENTENCE_START}(once )?again(?=[,:] (?!thank))
+    ya ((te|le|lo|se) ){{0,2}}(dije|pedi|pregunte|he dicho|he pedido); repito
+    no es lo que (pedi|pregunte); ja (pedi|disse|falei|perguntei); deja (dit|demande); je repete
+    pas ma question; wie (schon |bereits )?gesagt; (schon|bereits) (gesagt|gefragt)
+    nicht meine frage; gia (detto|chiesto); ripeto""")
+_ASKS = any_phrase(rf"""
+    (can|could|would|will) (you|u|i); i (\w+ )?(want|need); (id|would) like; please; pls
+    ({SENTENCE_START}|but |so )(just|how|whats?|wheres?|when|why|which|does|do|is|are)
+    {SENTENCE_START}(give|tell|show|send|make|cancel|(re)?write|list|explain|change|fix|put|get)
+    quiero; necesito; quero; preciso; veux; voudrais; mochte; ich will; vorrei; voglio""")
+# These say that the answer missed, whatever words the new request uses.
+_CORRECTIONS = """
+    i know (what|that|how); the actual; i meant?; (im|i am) asking; or not; not (the|about|how)"""
+_CORRECTS = any_phrase(_CORRECTIONS)
+_PUSHES_BACK = any_phrase(rf"""
+    {_CORRECTIONS}; ^(no+|nope|nein|non|nao|but|i know); still; (thats|its|that is) not; (?<=, )not
+    ^(ok|okay|yes|yeah|right|sure|thanks|thank you|fine)[,.]? but; but (how|what|when|where|can|i)
+    (that|this) (doesnt|didnt); you (didnt|havent|forgot|missed); thats the (point|problem)
+    too (long|short); i (dont|do not|didnt) (want|need|ask)""")
+_MOVES_ON = any_phrase(r"""
+    ^and; another; also; too(?! \w); as well; (what|how) about; same (for|thing); next; other; more
+    add; now; else; tambien; tambem; aussi; auch; anche""")
+_ACCEPTS = any_phrase(r"go ahead; proceed; thats all; thats right; ill just; i understand(?=\.)")
+_CONFIRMS = any_phrase("yes; yeah; yep; sure; no; correct; ok; okay; great; perfect; thanks?")
+# Saying one of these twice asks for twice as much.
+_REFINES = any_phrase(r"more; another; next; continue; simple\w*; shorter; longer; examples?")
+_QUESTION_WORD = any_phrase("how; why; when; where; who")
+
+# What the assistant's reply did.
+_DID_NOT_FOLLOW = any_phrase(r"""
+    (didnt|dont|did not|do not|couldnt) (quite )?(understand|catch|get that); rephras\w+""")
+_INVITES = any_phrase(r"""
+    provide; need your; (give|tell) me; (can|may) i; (can|could) you; moment; try
+    let me(?! know); can help; (happy|glad) to""")
+_SMALL_TALK = any_phrase("anything else; else i can")
+_YES_OR_NO = any_phrase("yes; yep; no; sure; of course; it is; it does; we do")
+
 _SENTENCE = re.compile(r"[^.?!\n]+\??")
-_ACCEPTS = re.compile(r"go ahead|proceed|thats all|thats right|ill just|i understand\.")
-_YES_OR_NO = re.compile(r"(?:yes|yep|no|sure|of course|it is|it does|we do)\b")
-_CONFIRMS = re.compile(r"(?:yes|yeah|yep|sure|no\b|correct|ok|okay|great|perfect|thank|of course)")
-_DID_NOT_FOLLOW = re.compile(
-    r"(?:didnt|dont|did not|do not|couldnt) (?:quite )?(?:understand|catch|get that)|rephras"
-)
-_INVITES = re.compile(
-    r"\?|\b(?:provide|need your|give me|tell me|can i|may i|could you|can you|moment|let me (?!know)|try|can help|happy to|glad to)\b"
-)
-_SMALL_TALK = re.compile(r"anything else|else i can")
-
-
 _PLACEHOLDER = re.compile(r"\[[a-z_]+_[0-9]+\]")
-_WORD = re.compile(r"[^\W_]+")
+_FIGURE = re.compile(r"[0-9]+")  # also the number in a placeholder
 _ENDING = re.compile(r"(?<=...)(?:ations?|ions?|ing|ed|es|e|s|ly|ment)$")
 _FILLERS = FUNCTION_WORDS | word_set("""
-    want need like know tell get give help make can will may one way thing able possible trying try
-    wondering think see look go going take use sure right good great fine today actually actual id ill
+    want need like know tell get give help make will may one way thing able possible trying try
+    wondering think see look go going take use right good great fine today actually actual id ill
     morning afternoon evening question appreciate""")
-_SYNONYMS = {
-    word: group.split()[0]
-    for group in (
-        "refund reimburse reimbursement money", "cancel cancellation terminate stop end unsubscribe",
-        "delete remove erase close", "change update modify switch edit", "price cost charge fee",
-        "order package parcel shipment", "export download", "two twice double", "arrive deliver delivery", "login signin log",
-    )
-    for word in group.split()
-}  # fmt: skip
+_SYNONYM_GROUPS = (
+    "refund reimburse reimbursement money",
+    "cancel cancellation terminate stop end unsubscribe",
+    "delete remove erase",
+    "change update modify switch edit",
+    "price cost charge charged charges fee",
+    "order package parcel shipment",
+    "arrive deliver delivery",
+    "export download",
+)
+_SYNONYMS = {word: group.split()[0] for group in _SYNONYM_GROUPS for word in group.split()}
 
 
 class _Request:
@@ -90,7 +87,9 @@ class _Request:
     def __init__(self, turn: Turn) -> None:
         self.said = turn.said
         self.topic = _topic(turn.said)
-        asking = filter(_ASKS.search, _SENTENCE.findall(turn.said)) if self.topic else ()
+        asking = (
+            s for s in _SENTENCE.findall(turn.said) if s.endswith("?") or _ASKS.search(s.strip())
+        )
         self.wishes = [wish for wish in map(_topic, asking) if wish]
 
 
@@ -120,7 +119,7 @@ def _repeats(request: _Request, first: _Request, between: Sequence[Turn]) -> boo
     is_next = len(between) == 1
     if not shared and not (is_next and request.wishes):
         return False
-    was_invited = bool(_INVITES.search(reply[-200:])) and not _SMALL_TALK.search(reply)
+    was_invited = _invites_an_answer(reply)
     if request.topic == first.topic and _is_verbatim(said, first.said):
         is_confirmation = was_invited and _CONFIRMS.match(said)
         return not is_confirmation and (len(shared) > 1 or is_next) and not _REFINES.search(said)
@@ -131,10 +130,9 @@ def _repeats(request: _Request, first: _Request, between: Sequence[Turn]) -> boo
 
     pushes_back = bool(_PUSHES_BACK.search(said[:80]))
     if not pushes_back:
-        has_new_figure = any(word.isdigit() for word in request.topic - first.topic)
+        has_new_figure = not set(_FIGURE.findall(said)) <= set(_FIGURE.findall(first.said))
         if was_invited or has_new_figure or any(turn.used_tool for turn in between):
             return False
-    wanted = frozenset().union(*first.wishes) or first.topic
     # In long messages words recur by chance, so only a close restatement counts.
     if not is_next or len(request.topic) > _BRIEF_WORDS or len(reply) > _BRIEF_REPLY:
         if not pushes_back and not _is_verbatim(said, first.said):
@@ -147,6 +145,13 @@ def _repeats(request: _Request, first: _Request, between: Sequence[Turn]) -> boo
     if pushes_back and request.wishes and _CORRECTS.search(said):
         return True
 
+    return _asks_for_what_was_missed(request, first, reply, pushes_back=pushes_back)
+
+
+def _asks_for_what_was_missed(
+    request: _Request, first: _Request, reply: str, *, pushes_back: bool
+) -> bool:
+    wanted = frozenset().union(*first.wishes) or first.topic
     answered = _topic(reply)
     was_missed = len(wanted & answered) <= len(wanted) / 3 and not _YES_OR_NO.match(reply)
     for wish in request.wishes or [request.topic]:
@@ -166,6 +171,12 @@ def _repeats(request: _Request, first: _Request, between: Sequence[Turn]) -> boo
         if repeats or (request.wishes and wish == wanted):
             return True
     return False
+
+
+def _invites_an_answer(reply: str) -> bool:
+    """Whether the assistant asked for something, so that the user has cause to go on about it."""
+    ending = reply[-200:]
+    return ("?" in ending or bool(_INVITES.search(ending))) and not _SMALL_TALK.search(ending)
 
 
 def _dice(one: frozenset[str], other: frozenset[str]) -> float:
@@ -191,7 +202,7 @@ def _is_stonewalled(previous: Turn, turn: Turn) -> bool:
 
 
 def _topic(text: str) -> frozenset[str]:
-    return frozenset(map(_stem, set(_WORD.findall(_PLACEHOLDER.sub(" ", text))) - _FILLERS))
+    return frozenset(map(_stem, set(WORD.findall(_PLACEHOLDER.sub(" ", text))) - _FILLERS))
 
 
 @lru_cache(maxsize=16_384)

@@ -7,52 +7,67 @@ import re
 from collections.abc import Sequence
 
 from pipeline.model.measures import SentimentShift
+from pipeline.prepare.signals.phrases import SENTENCE_END, SENTENCE_START, one_of
 from pipeline.prepare.signals.turns import Turn
 
-_ANGRY = r"""useless | hopeless | pathetic | ridiculous | unacceptable | outrageous | disgrace\w* | appall\w+ | absurd
-    | incompeten\w+ | garbage | rubbish | crap\w* | (?: bull )? shit\w* | fuck\w* | wtf | ffs | stupid | idiot\w* | dumb | sucks?
-    | terrible | horrible | awful | worst | furious | livid | angry | pissed | infuriat\w+ | unbelievable | shambles | insulting
-    | worthless | pointless | (?: (?: what | is | such | its | s ) [ ] a | total | complete | absolute ) [ ] (?: joke | scam | rip[ -]?off ) | you [ ] (?: kidding | joking | serious )
-    | be [ ] (?: kidding | joking ) | fed[ ]up | (?: sick | tired ) [ ] of | had [ ] enough | wast\w+ [ ] (?: of [ ] | my [ ] | an [ ] ){1,2} (?: time | hour )
-    | thanks [ ] for [ ] nothing | forget [ ] it | i [ ] give [ ] up | im [ ] done [ ] (?: with [ ] (?: you | this ) | here )
-    | never [ ] (?: \w+ [ ] ){0,4} (?: you | here ) [ ] again | business [ ] elsewhere | (?: go | shop | going ) [ ] (?: elsewhere | somewhere[ ]else )
-    | lost [ ] a [ ] customer | no [ ] help | what [ ] the [ ] hell | not [ ] good [ ] enough
-    | inutil\w* | inaceptable | inacceptable | inaccettabile | inaceitavel | inadmissible | ridicul[oe] | ridicolo | pe[s]{1,2}im[oa]
-    | vergu?enza | vergonha | vergogn\w+ | hart[oa] | fart[oa] | absurdo | assurdo | nul | marre | honte\w* | lamentable | nimporte[ ]quoi
-    | unverschamt\w* | frechheit | lacherlich | nutzlos | inakzeptabel | unfassbar | katastrophe | reicht[ ]es | no[ ]sirves?"""
-_UNHAPPY = r"""frustrat\w+ | annoy\w+ | irritat\w+ | disappoint\w+ | upset\w* | unhappy | unhelpful | dissatisfied | unfair | ugh+ | argh+ | sigh | smh
-    | not [ ] (?: (?: very | really | at[ ]all | exactly | being ) [ ] )? (?: happy | helpful | helping | impressed | satisfied | pleased | acceptable | fair | listening | ok | okay | cool )
-    | (?: isnt | wasnt | arent ) [ ] (?: (?: very | really | even ) [ ] )? (?: helpful | helping | listening | acceptable | fair ) | (?: doesnt | didnt ) [ ] help [ ] (?: me | at[ ]all )
-    | (?: los[ei]\w* | out[ ]of ) [ ] (?: my [ ] )? (?: patience | mind ) | in [ ] circles | getting [ ] (?: silly | old | nowhere | tiresome | tedious )
-    | (?: expected | hoped[ ]for ) [ ] (?: \w+ [ ] )? (?: better | more ) | how [ ] many [ ] (?: more [ ] )? times | (?: even | you ) [ ] listening | you [ ] even [ ] read
-    | seriously (?= [ ]? [?!.] ) | (?: oh | just ) [ ] (?: great | wonderful | brilliant ) [.,]+ [ ] (?: so | another | just | now ) | for [ ] (?: gods | goodness ) [ ] sake
-    | (?: oh [ ] )? come [ ] on (?= [ ]? [,.!] ) | let [ ] down | (?: will | ill | just ) [ ] (?: do | figure | write | find ) [ ] it [ ] (?: out [ ] )? myself | why [ ] (?: do [ ] )? i [ ] (?: even [ ] )? bother
-    | (?: ^ | (?<= [.,!?] [ ] ) ) (?: whatever | typical ) (?= [.,!] | $ ) | (?: formal | file[ ]a | make[ ]a ) [ ] complaint | driving [ ] me [ ] (?: crazy | nuts | mad ) | nightmare
-    | decepcion\w+ | molest[oa] | frustra\w+ | decue? | enervant | agac\w+ | enttausch\w+ | argerlich | genervt | nervt | delus[oa] | stuf[oa] | chatead[oa]"""
+_ANGRY = one_of(r"""
+    useless; hopeless; pathetic; ridiculous; unacceptable; outrageous; disgrace\w*; appall\w+
+    absurd; incompeten\w+; garbage; rubbish; crap\w*; (bull)?shit\w*; fuck\w*; wtf; ffs; stupid
+    idiot\w*; dumb; sucks?; terrible; horrible; awful; worst; furious; livid; angry; pissed
+    infuriat\w+; unbelievable; shambles; insulting; worthless; pointless; what the hell
+    (what a|is a|such a|total|complete|absolute) (joke|scam|rip[ -]?off|farce)
+    (you|be) (kidding|joking); are you serious; fed up; (sick|tired) of; had enough; no help
+    wast\w+ (of |my |an ){1,2}(time|hour); thanks for nothing; forget it; i give up
+    im done (with (you|this)|here); never (\w+ ){0,4}(you|here) again; not good enough
+    (business|go|shop|going|money) (elsewhere|somewhere else); lost a customer
+    inutil\w*; inac+eptable; inaccettabile; inaceitavel; inadmissible; ridic[uo]l[oe]
+    pess?im[oa]; verguenza; vergonha; vergogn\w+; harto; farto; a[bs]surdo; nul; marre; honte\w*
+    lamentable; nimporte quoi; unverschamt\w*; frechheit; lacherlich; nutzlos; inakzeptabel
+    unfassbar; katastrophe; reicht es; no sirves?""")
+_UNHAPPY = one_of(rf"""
+    frustra\w+; annoy\w+; irritat\w+; disappoint\w+; upset\w*; unhappy; unhelpful; dissatisfied
+    unfair; ugh+; argh+; sigh; smh; nightmare; let down; exhausting; in circles; (last|final) straw
+    not (very |really |at all |exactly )?(happy|impressed|satisfied|pleased|ok|okay|cool)
+    (not|isnt|wasnt|arent) (very |really |even |being )?(helpful|helping|listening|acceptable|fair)
+    (doesnt|didnt) help (me|at all); (los[ei]\w*|out of) (my )?(patience|mind)
+    (getting|going) (silly|old|nowhere|tiresome|tedious); (expected|hoped for) (\w+ )?(better|more)
+    how many (more )?times; (even|you) listening; you even read; how hard (is|can) it
+    why is (this|it) so (hard|difficult); for (gods|goodness|heavens) sake; why (do )?i even bother
+    (seriously|come on|just great){SENTENCE_END}; {SENTENCE_START}(whatever|typical){SENTENCE_END}
+    (will|ill|just) (do|figure|write|find|fix) it (out )?myself; driving me (crazy|nuts|mad)
+    (formal|file a|make a|filing a) complaint; (one|1)[ -]star; poor service
+    decepcion\w+; molest[oa]; decue?; enervant; agac\w+; enttausch\w+; argerlich; genervt; nervt
+    delus[oa]; stuf[oa]; chatead[oa]""")
 # Feelings that a user brings along, which the assistant can ease but has seldom caused.
-_DISTRESSED = r"""panic\w* | worried | worrying | scared | terrified | anxious | stress\w+ | desperate | freaking | mortif\w+
-    | embarrass\w+ | humiliat\w+ | overwhelm\w+ | crying | devastated | nervous | dreading | hate | gutted | at [ ] my [ ] wits | oh [ ] no
-    | preocupad[oa] | desesperad[oa] | agobiad[oa] | inquiete? | paniqu\w+ | verzweifelt | panik | preoccupat[oa] | disperat[oa]"""
-_PLEASED = r"""life[ ]?saver | relie(?: f | ved ) | phew | brilliant | wonderful | fantastic | amazing | awesome | excellent | perfect | great | lovely | superb
-    | love [ ] (?: it | this | that | you ) | (?: so | very | really | super ) [ ] (?: much | helpful | grateful | happy | kind ) | (?: much | lot | feel\w* ) [ ] better
-    | appreciate\w* | (?: that | it ) [ ] (?: worked | works | fixed | did[ ]it | helps | was[ ]it ) | (?: works | working ) [ ] now | thanks [ ] a [ ] (?: lot | million | ton )
-    | youre [ ] (?: the [ ] best | a [ ] (?: star | legend | genius ) ) | saved [ ] (?: me | my ) | made [ ] my [ ] day | yay | yes{2,} | legend | thank [ ] (?: god | goodness )
-    | genial\w* | perfe[ct]\w+ | excelente | alivio | muchisimas | mil [ ] gracias | parfait | soulag\w+ | super | prima | wunderbar | erleichtert
-    | klasse | otimo | maravilh\w+ | ottimo | sollievo | grazie [ ] mille | vielen [ ] dank | merci [ ] beaucoup | muchas [ ] gracias | muito [ ] obrigad[oa]"""
-
+_DISTRESSED = one_of(r"""
+    panic\w*; worried; worrying; scared; terrified; anxious; stress\w+; desperate; freaking; oh no
+    mortif\w+; embarrass\w+; humiliat\w+; overwhelm\w+; crying; devastated; nervous; dreading; hate
+    gutted; at my wits; preocupad[oa]; desesperad[oa]; agobiad[oa]; inquiete?; paniqu\w+
+    verzweifelt; panik; preoccupat[oa]; disperat[oa]""")
+_PLEASED = one_of(r"""
+    life ?saver; relief; relieved; phew; brilliant; wonderful; fantastic; amazing; awesome; superb
+    excellent; perfect; great; lovely; love (it|this|that|you); (much|lot|feel\w*) better; legend
+    (you|thanks) (so|very) much; (so|very|really|super) (helpful|grateful|happy|kind); yay; yess+
+    appreciate (it|that|the|your); appreciated; (works|working) now; thanks a (lot|million|ton)
+    (that|it) (worked|works|fixed|did it|helps|was it); youre (the best|a star|a genius)
+    saved (me|my); made my day; thank (god|goodness); thats (fair|generous|better)
+    genial\w*; perfe[cit]t[oa]; perfekt; excelente; alivio; (muchas|muchisimas|mil) gracias; parfait
+    soulag\w+; super; wunderbar; erleichtert; klasse; ott?imo; maravilh\w+; sollievo
+    grazie mille; vielen dank; merci beaucoup; muito obrigad[oa]""")
 _FEELING = re.compile(
-    rf"""\b (?: (?P<angry> {_ANGRY} ) | (?P<unhappy> {_UNHAPPY} )
-              | (?P<distressed> {_DISTRESSED} ) | (?P<pleased> {_PLEASED} ) ) \b""",
-    re.VERBOSE,
+    rf"\b(?:(?P<angry>{_ANGRY})|(?P<unhappy>{_UNHAPPY})"
+    rf"|(?P<distressed>{_DISTRESSED})|(?P<pleased>{_PLEASED}))\b"
 )
-_NEGATION = re.compile(
-    r"\b(?:not|no|never|isnt|wasnt|dont|didnt|nothing|without|less|hardly|if|pas|nicht|nao|non) (?:\w+ ){0,2}$"
-)
+
+_NEGATORS = one_of("""
+    not; no; never; isnt; wasnt; dont; didnt; nothing; without; less; hardly; if; would be
+    pas; nicht; nao; non""")
+_NEGATION = re.compile(rf"\b{_NEGATORS} (?:\w+ ){{0,2}}$")
 # "Make it sound angry" is about the text that is being written, and "I feel stupid" is no reproach.
-_NOT_A_REPROACH = re.compile(
-    r"\b(?:sound|sounds|seem|tone|make (?:it|him|her|them)|(?:he|she|they) (?:is|was|are|were|gets?)"
-    r"|hes|shes|i feel|i felt|tell me|write|sorry|i was|add) (?:\w+ ){0,3}$"
-)
+_OTHER_SUBJECTS = one_of("""
+    sounds?; seem; tone; make (it|him|her|them); (he|she|they) (is|was|are|were|gets?); hes; shes
+    i (feel|felt|was); tell me; write; sorry; add""")
+_NOT_A_REPROACH = re.compile(rf"\b{_OTHER_SUBJECTS} (?:\w+ ){{0,3}}$")
 _SHOUTING = re.compile(r"\b[A-Z]{2,} [A-Z]+ [A-Z]{2,}\b(?![_0-9])")
 _SHOUTED_WORDS = re.compile(r"\b(?:THE|MY|YOU|NOT|IS|ME|IT|THIS|JUST|WANT|SAID)\b")
 _EXASPERATION = re.compile(r"\?!|!\?|\?\?\?|[😡🤬😠😤🙄👎]")
@@ -64,16 +79,14 @@ def sentiment_shift(turns: Sequence[Turn]) -> SentimentShift:
     # A greeting shows no mood, so the start is the first turn that says anything.
     first = 1 if len(turns) > 2 and len(turns[0].said.split()) < 3 else 0
     start, end = _Mood(turns[first]), _Mood(turns[-1])
-    # So is a closing "ok" or "bye": the mood that counts is the last one shown.
+    # Nor does a closing "ok" or "bye": the mood that counts is the last one shown.
     for turn in reversed(turns[max(first + 1, len(turns) - 3) : -1]):
         if end.displeasure or end.pleasure:
             break
         end = _Mood(turn)
-    if end.displeasure > end.pleasure or (end.displeasure >= 2 and end.pleasure < 3):
-        rise = end.displeasure - start.displeasure
-        return (
-            "worse" if start.displeasure == 0 or (start.displeasure == 1 and rise > 0) else "none"
-        )
+    if end.displeasure > end.pleasure or end.displeasure >= 2:
+        # Someone who arrived angry and stayed so has not been made worse.
+        return "worse" if start.displeasure < min(2, end.displeasure) else "none"
     if end.pleasure and not end.displeasure and (start.displeasure or start.distress):
         return "better"
     return "none"
@@ -90,7 +103,8 @@ class _Mood:
             if _NEGATION.search(before):
                 continue
             if feeling["pleased"]:
-                self.pleasure += 1
+                # What comes before "but" is a courtesy: "great, but this is annoying".
+                self.pleasure += " but " not in said[feeling.end() : feeling.end() + 60]
             elif feeling["distressed"]:
                 self.distress += 1
             elif not _NOT_A_REPROACH.search(before):

@@ -3,15 +3,17 @@
 import json
 import re
 
-_FAILED_TEXT = re.compile(
-    r"""\W{0,3} (?: [\w.]{0,60} (?: error | exception ) (?: \s*[:(\[>-] | \s*$ | [ ](?: [0-9]{3} | code | executing | calling | while | occurred ) )
-                  | traceback | fatal | fail(?: ed | ure ) | unable[ ]to | could[ ]not | cannot | invalid | timed[ ]out | timeout
-                  | an?[ ](?: \w+[ ] )? error | (?: permission | access )[ ]denied | unauthori[sz]ed | forbidden | internal[ ]server
-                  | service[ ]unavailable | rate[ ]limit | tool_use_error | (?: http[ ] )[45][0-9]{2} \b
-                  | [45][0-9]{2} [ ] (?: bad | not | internal | service | gateway | unauth | forbidden | too )
-                  | (?: \w+[ ] ){1,3} (?: failed | timed[ ]out | not[ ]found | refused ) \b (?! [ ]*[:=][ ]*0 ) )""",
-    re.VERBOSE | re.IGNORECASE,
-)
+from pipeline.prepare.signals.phrases import one_of
+
+# Only how a result begins: a manual or a search result may well mention errors further on.
+_FAILURES = one_of(r"""
+    [\w.]{0,60}(error|exception)( ?[:(\[>-]|$| [0-9]{3}| code:| executing| calling| while| occurred)
+    traceback; fatal; failed; failure; unable to; could not; cannot; invalid; timed out; timeout
+    an? (\w+ )?error; (permission|access) denied; unauthori[sz]ed; forbidden; internal server
+    service unavailable; rate limit; http [45][0-9]{2}\b
+    [45][0-9]{2} (bad|not|internal|service|gateway|unauth|forbidden|too)
+    (\w+ ){1,3}(failed|timed out|not found|refused)\b(?! ?[:=] ?0)""")
+_FAILED_TEXT = re.compile(rf"\W{{0,3}}{_FAILURES}", re.IGNORECASE)
 _NONE_FAILED = re.compile(r"(?:no|0|zero) ", re.IGNORECASE)
 _ERROR_KEYS = (
     "error",
