@@ -2,16 +2,25 @@
 
 import re
 from codecs import BOM_UTF8
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import BinaryIO
 
 from pydantic_core import from_json
 
 from pipeline.ingest.canonical import BadRecord, to_conversation
+from pipeline.ingest.items import Item
 from pipeline.ingest.times import Clock
 from pipeline.model.conversation import Conversation, Rejected
+from pipeline.model.settings import Settings
 
 MAX_LINE_BYTES = 20_000_000
+
+
+def read_documents(
+    open_stream: Callable[[], BinaryIO], file: str, settings: Settings
+) -> Iterator[Item]:
+    with open_stream() as stream:
+        yield from read_json_lines(stream, file, Clock(settings, file, list))
 
 
 def read_json_lines(stream: BinaryIO, file: str, clock: Clock) -> Iterator[Conversation | Rejected]:
