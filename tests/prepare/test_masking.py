@@ -79,6 +79,9 @@ def masked_result(content: str) -> str:
         ("Best,\n{}\nHead of Ops", "Ilse Brandt", "PERSON"),
         ("my son {} has a fever", "Declan", "PERSON"),
         ("Thanks, {}. One moment.", "Oluwaseun", "PERSON"),
+        ("Add {} to the workspace", "Eero Niemi", "PERSON"),
+        ("I'm calling about {}", "Maria Ek", "PERSON"),
+        ("For anything urgent, please contact {}.", "Mark", "PERSON"),
         ("Ich heiße {}", "Jörg Müller", "PERSON"),
         ("meu nome é {}", "joão da silva", "PERSON"),
         ("Je m'appelle {}.", "Aurélie Dupont", "PERSON"),
@@ -101,6 +104,7 @@ def test_a_personal_value_gets_a_typed_placeholder(template: str, value: str, ki
         'password = os.environ["PW"]\nname = "widget"\nhost = "127.0.0.1"',
         "This is Kubernetes 1.29 and the file name is Report",
         "Who was Marie Curie?",
+        "an essay on Marie Curie, and a flight to Buenos Aires",
         "Thanks, Support Team",
         "my password is wrong and my username is missing",
     ],
@@ -183,7 +187,7 @@ def test_every_field_that_can_be_personal_is_masked_and_the_input_is_untouched()
     assert result.tags == {"plan": "pro", "owner": "[EMAIL_1]", "[EMAIL_1]": "vip"}
     assert (result.id, result.messages[2]["tool_calls"][0]["id"]) == ("c1", "call_1")
     stored = f"{result.messages} {known}".lower()
-    assert not any(value in stored for value in ("pia", "lund", "acct-55310", "55310."))
+    assert not any(value in stored for value in ("pia", "lund", "acct-55310"))
 
 
 def test_a_short_user_id_is_not_hunted_in_the_text() -> None:

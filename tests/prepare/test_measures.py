@@ -83,6 +83,7 @@ def test_the_opening_is_short_and_is_the_greeting_when_there_is_nothing_else() -
         ("Can I bring a dog on the ferry?", "Our ferries have a cafe.", "Are dogs allowed aboard?"),
         ("cancel my plan", "You could pause it instead.", "no thanks, I want to cancel"),
         ("track my parcel", "Sorry, I didn't get that.", "where is my delivery"),
+        ("operator", "What do you need?", "a real person, please"),
         ("list the fees", "We have three plans.", "That's not what I asked."),
         ("Wie ändere ich mein Passwort?", "Ihr Konto ist aktiv.", "Wie gesagt: das Passwort"),
     ],
@@ -131,6 +132,7 @@ def test_asking_for_a_person_is_told_from_mentioning_one(text: str, expected: bo
     [
         ("please move my booking", "this is ridiculous", "worse"),
         ("please move my booking", "Great, but this is getting annoying", "worse"),
+        ("please move my booking", "Oh, wonderful. Another week of waiting.", "worse"),
         ("I'm so worried about this bill", "what a relief, thanks", "better"),
         ("this service is useless", "still useless", "none"),
         ("my lamp arrived broken", "perfect, thanks", "none"),

@@ -183,7 +183,8 @@ def _claim(
 def _is_plausible(value: str, typed: str, kind: Kind, *, sure: bool, stated: bool) -> bool:
     if value.isalpha():
         if kind in (Kind.SECRET, Kind.USERNAME):
-            return sure and stated and len(value) > 2 and not is_ordinary(value)
+            is_promised = stated and (sure or (kind is Kind.USERNAME and typed.islower()))
+            return is_promised and len(value) > 2 and not is_ordinary(value)
         is_code = typed.isupper() and len(value) >= 6 and kind in (Kind.ACCOUNT, Kind.ORDER)
         return (
             is_code

@@ -44,7 +44,7 @@ def find_fields(transcript: Transcript) -> None:
         value = text.strip()
         meaning = _meaning(path) if path != SPEAKER else _speaker(value)
         if meaning is None:
-            if not _THINGS.isdisjoint(_words(path[-1])):
+            if path[-1] == "name" or not _THINGS.isdisjoint(_words(path[-1])):
                 transcript.public.add(fold(value))
             continue
         if meaning.kind is Kind.PERSON and not meaning.sure:

@@ -38,7 +38,7 @@ GIVEN_NAMES = word_set("""
     luigi luis luisa lukas luke lydia lynn maddie madeleine magdalena malik mandy manuel manuela
     marc marcel marcelo marcia marco marcos marcus margaret maria mariam mariana marie marilyn
     marina mario marion marisa markus marta martha martin martina mary maryam mateo mathieu matt
-    matteo matthew matthias maureen maya meera megan mehmet mei melanie melissa mia michael
+    matteo matthew matthias maureen maya meera megan mehmet mei melanie melissa michael
     michel michele michelle miguel mike mikhail miriam mohamed mohammad mohammed molly monica
     monika muhammad mustafa nadia nancy naomi natalia natalie natasha nathalie nathan neha neil
     ngozi niamh nicholas nicola nicolas nicole nigel nikhil nikolai nina noah noor nora norman

@@ -49,7 +49,9 @@ def _numbered(nouns: str) -> str:
 
 _MAYBE = {
     Kind.PERSON: """customer, passenger, patient, guest, recipient, payee, holder, owner, sender,
-        contact, caller, driver, beneficiary, traveler, traveller, attendee, employee, author""",
+        contact, caller, driver, beneficiary, traveler, traveller, attendee, employee, author,
+        pax, buyer, assignee, requester, kunde, kundin, inhaber, empfanger, titular, titulaire,
+        titolare, pasajero, passager, passageiro, passeggero, paciente, paziente""",
     Kind.PHONE: """call, text, ring, reach, number, whatsapp, sms, fax, numero, nummer, llamar,
         llamame, appeler, rappeler, erreichbar, ligar, chiamare""",
     Kind.CARD: """card, visa, mastercard, amex, cc, pan, tarjeta, karte, kreditkarte, carte, cartao,

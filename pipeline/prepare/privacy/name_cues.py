@@ -10,6 +10,7 @@ from pipeline.prepare.privacy.labels import ANY_NAME, Label
 from pipeline.prepare.privacy.names import CLAUSE_END, Cue, name_end
 from pipeline.prepare.privacy.transcript import BLANK, Transcript, beginnings_of
 from pipeline.prepare.privacy.unannounced import is_topic
+from pipeline.prepare.privacy.words import WORD_NAMES
 
 _TITLES = """mr, mrs, ms, miss, mx, dr, prof, professor, sr, sra, srta, dra, senor, senora, senhor,
     senhora, herr, herrn, frau, monsieur, madame, mme, mlle, signor, signora, sig, dott"""
@@ -88,7 +89,7 @@ _SPEAKING = re.compile(
 )
 _ADDRESSING = re.compile(
     r"(?:you|news|problem|worries|course|sure|certainly|absolutely|done|great|okay|alright|that"
-    r"|understood|today|now|it|set), (?=[^\s,]{2,30}[.,!?:])"
+    r"|understood|today|now|it|set|\0\w{2,12}), (?=[^\s,]{2,30}[.,!?:])"
 )
 _PAYMENT = re.compile(r"[$€£] ?[0-9][0-9.,]{0,12} to ")
 _BEFORE_DETAIL = re.compile(r"""[ ,;:<("|\t-]{1,4}(?:(?:at|on|born|dob|tel|email)[ :]{1,2})?$""")
@@ -121,7 +122,7 @@ def find_names(transcript: Transcript, labels: Sequence[Label], answers: Sequenc
 
 class _Reader:
     def __init__(self, transcript: Transcript, labels: Sequence[Label]) -> None:
-        self.label_starts = {label.start for label in labels if label.sure}
+        self.label_starts = {label.start for label in labels if label.phrase not in WORD_NAMES}
         self.transcript = transcript
         self.text = transcript.unclaimed()
 
@@ -211,7 +212,7 @@ class _Reader:
     def read_addressees(self) -> None:
         """The assistant using a name that it was never told here: "All set, Ann!"."""
         for comma in _ADDRESSING.finditer(self.text):
-            if self.transcript.passage_at(comma.start()).role == "assistant":
+            if self.transcript.passage_at(comma.end()).role == "assistant":
                 self.read(comma.end(), Cue.LIKELY)
 
     def read_speakers(self) -> None:

@@ -23,10 +23,12 @@ _BEGINS_SENTENCE = re.compile(r"(?:^|[.!?\n:*-])[ \"]{0,3}$")
 _USED_AS_VERB = re.compile(
     r" (?:i|you|we|they|he|she|it|the|this|that|there|my|your|an?|do|be|as|to|all)\b"
 )
+_USED_AS_SUBJECT = re.compile(r" (?:will|is|was|has|said|says|can|wants|needs)\b")
+_BEGINS_CLAUSE = re.compile(r"(?:^|[.,!?\n] ?|\b(?:and|but|so) )$")
 _DATE_BEFORE = re.compile(r"(?:[0-9](?:st|nd|rd|th)?(?: of)?|\b(?:in|since|until|last|next)) $")
 _DATE_AFTER = re.compile(r" [0-9]")
 _ADDRESSES = re.compile(
-    r"\b(?:thanks|thank you|hi|hello|hey|dear|mrs?|ms|bye|it's|its|i'?m)[,.]? $|, $"
+    r"\b(?:thanks|thank you|hi|hello|hey|dear|mrs?|ms|bye|it'?s|i'?m|s?he'?s)[,.]? $|, $"
 )
 _CLAUSE_END = re.compile(r"[.,!?\n\0]")
 
@@ -90,4 +92,6 @@ def _is_used_as_a_name(transcript: Transcript, word: str, start: int, end: int) 
         is_verb = _USED_AS_VERB.match(folded, end)
         is_ambiguous = _BEGINS_SENTENCE.search(before) or transcript.text[start:end].isupper()
         return not (is_verb and is_ambiguous)
+    if _USED_AS_SUBJECT.match(folded, end) and _BEGINS_CLAUSE.search(before):
+        return True
     return bool(_ADDRESSES.search(before) and _CLAUSE_END.match(folded, end))

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pipeline.prepare.privacy.folding import WORD
 from pipeline.prepare.privacy.given_names import GIVEN_NAMES
 from pipeline.prepare.privacy.kinds import Kind
-from pipeline.prepare.privacy.names import CLAUSE_END, Cue, name_end
+from pipeline.prepare.privacy.names import CLAUSE_END, Cue, is_name, name_end, name_parts
 from pipeline.prepare.privacy.transcript import Transcript
 from pipeline.prepare.privacy.words import WORD_NAMES, is_ordinary, word_set
 
@@ -14,7 +14,9 @@ from pipeline.prepare.privacy.words import WORD_NAMES, is_ordinary, word_set
 _TOPIC_BEFORE = re.compile(
     r"""\b(?: the | an? | some | any | these | those | your | new | pairs?[ ]of | about | brand\W?
             | wh(?:o|at)[ ](?:is|was) | (?: book | novel | song | poem | film | made )s?[ ]by
-            | style[ ]of
+            | style[ ]of | inspired[ ]by | according[ ]to | difference[ ]between(?:[ ]how)?
+            | (?: (?<=,[ ]) | sounds?[ ] | write[ ] | more[ ] ) like
+            | (?: essay | paper | thesis | bio | biography | article | lecture )[ ]on
             | (?: buy | bought | purchase[ds]? | ordered | sell | stock | works | life )(?:[ ]of)?
             | saint | st\.? | san | santa | sao | lake | king | queen | president | sobre | uber
           ) [ ]$""",
@@ -24,12 +26,19 @@ _TOPIC_AFTER = re.compile(
     r"""(?:'s)? (?: [ _][a-z]{4,12} )? [ _]
         (?: brand | store | (?:t-)?shirt | jean | jacket | boot | shoe | bag | dress | coat
           | sweater | watch | perfume | product | collection | theorem | law | novel | album | song
-          | movie | film | award | prize | airport | museum ) (?:e?s)? \b""",
+          | movie | film | award | prize | airport | museum | book | quote | poem ) (?:e?s)? \b""",
     re.VERBOSE,
 )
-_FIRST_WORDS = GIVEN_NAMES | word_set(
-    "bill bob carol dawn frank grace heather jack mark nick rob rose"
+# But "calling about Ann Ek" and "about Ann Ek's account" are about a customer.
+_CASE_BEFORE = re.compile(r"(?:call|ring|phon|complain|enquir|inquir|worr)\w* about $")
+_CASE_AFTER = re.compile(r"'s (?:account|order|booking|claim|policy|appointment|bill|card)\b")
+_WORDS_GIVEN_AS_NAMES = word_set(
+    """
+    bill bob carol daisy dawn dean drew faith frank grace heather holly hope hunter jack jay joy
+    lily mark mason mia nick penny rob robin rose sue will"""
 )
+_FIRST_WORDS = GIVEN_NAMES | _WORDS_GIVEN_AS_NAMES
+_MID_SENTENCE = re.compile(r"\b(?:[a-z]+,?|To|Ask|Tell) $")
 
 _TWO_CAPITALS = re.compile(r"[A-ZÀ-Þ](?<![\w'-].)[a-zß-ÿ]{1,20}+(?= [A-ZÀ-Þ][a-zß-ÿ])")
 # With no given name to go on, anything that suggests a product or a place rules a name out.
@@ -50,14 +59,39 @@ def find_unannounced_names(transcript: Transcript) -> None:
     candidates = [*_known_words(transcript, text), *_unusual_pairs(transcript, text)]
     # One telling mention, by either side, settles it for the whole conversation.
     topics = {word for word, start, end, _ in candidates if is_topic(transcript, start, end)}
-    for word, start, end, is_name in sorted(candidates, key=lambda candidate: candidate[1]):
-        if is_name and word not in topics:
+    topic_end = -1
+    for _, start, end, is_person in sorted(candidates, key=lambda candidate: candidate[1]):
+        is_listed_with_topic = start - topic_end <= 5 and text[topic_end:start] in (" and ", ", ")
+        if is_listed_with_topic or not topics.isdisjoint(WORD.findall(text[start:end])):
+            topic_end = end
+        elif is_person:
             transcript.claim(start, end, Kind.PERSON)
+    _complete_json_names(transcript)
+
+
+def _complete_json_names(transcript: Transcript) -> None:
+    """Under any key, "Ann Ek" is a name once the chat has a Ms Ek."""
+    parts = {
+        part
+        for start, end, kind in transcript.findings
+        if kind is Kind.PERSON
+        for part in name_parts(transcript.text[start:end])
+        if part not in WORD_NAMES
+    }
+    for _, position, _ in transcript.occurrences(parts):
+        index = transcript.index_at(position)
+        value, start = transcript.passages[index], transcript.starts[index]
+        if value.path and is_name(value.text, strict=True):
+            transcript.claim(start, start + len(value.text), Kind.PERSON)
 
 
 def is_topic(transcript: Transcript, start: int, end: int) -> bool:
+    before = transcript.before(start, 28)
+    if _CASE_BEFORE.search(before) or _CASE_AFTER.match(transcript.folded, end):
+        return False
     return bool(
-        _TOPIC_BEFORE.search(transcript.before(start, 16))
+        transcript.is_public(start, end)
+        or _TOPIC_BEFORE.search(before)
         or _TOPIC_AFTER.match(transcript.folded, end)
     )
 
@@ -77,19 +111,26 @@ def _known_words(transcript: Transcript, text: str) -> Iterator[tuple[str, int, 
             transcript.text, text, start, Cue.LIKELY if word in from_logins else Cue.FAINT
         )
         if end is None:
-            yield word, start, word_end, False
+            # "Please contact Mark": a capital that neither the sentence nor a title explains.
+            is_mid_sentence = (
+                word in _WORDS_GIVEN_AS_NAMES
+                and transcript.text[start:word_end].istitle()
+                and _MID_SENTENCE.search(transcript.text, max(0, start - 16), start)
+                and not _THING_AFTER.match(transcript.text, word_end)
+            )
+            yield word, start, word_end, bool(is_mid_sentence)
             continue
         passage = transcript.passage_at(start)
         # Unprompted, the assistant names authors and inventors far more often than users, and a
         # lone word in JSON may be an airport code.
         is_doubtful = passage.role == "assistant" or (passage.path and end == word_end)
         is_written_as_name = transcript.text[start].isupper() or CLAUSE_END.match(text, end)
-        is_name = (
+        is_person = (
             (word in from_logins or not is_doubtful)
             and bool(is_written_as_name)
             and (word not in WORD_NAMES or _has_plain_surname(text[start:end]))
         )
-        yield word, start, end, is_name
+        yield word, start, end, is_person
 
 
 def _has_plain_surname(name: str) -> bool:
@@ -104,11 +145,11 @@ def _unusual_pairs(transcript: Transcript, text: str) -> Iterator[tuple[str, int
         if end is None:
             continue
         before = transcript.before(start)
-        is_name = (
+        is_person = (
             transcript.passage_at(start).role in ("user", "note")
             and not _TITLE_GOES_ON.search(transcript.text, start - len(before), start)
             and not _THING_OR_PLACE_BEFORE.search(before)
             and first[0] not in ("San", "Santa", "Puerto", "Fort", "Port", "Mount", "Lake")
             and not _THING_AFTER.match(transcript.text, end)
         )
-        yield text[start : first.end()], start, end, is_name
+        yield text[start : first.end()], start, end, is_person

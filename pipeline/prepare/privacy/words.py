@@ -132,7 +132,7 @@ WORD_NAMES = word_set("""
     brooks brown bush carol carpenter chase cliff cook cross crystal daisy dawn day dean don
     drew earl eve faith field fields fisher ford forest fox frank gene ginger grace grant gray
     green grey guy hall hazel heather hill holly hope hunt hunter iris ivy jack jade jay joy
-    june king knight lane lee lily little long love major mark mason max may miles mills moon
+    june king knight lane lee lily little long love major mark mason max may miles mia mills moon
     nick olive page park pat patience pearl penny porter potter price ray reed rice rich river
     rob robin rose ruby sandy skip sky snow song stone sue summer sun swift violet walker ward
     wells west white will winter wolf wood woods young""")

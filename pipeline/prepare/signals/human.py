@@ -41,7 +41,9 @@ _REQUEST = any_phrase(rf"""
     (parler a|parler avec|passez[ -]moi|relation avec) {_SOME}{_STAFF_ABROAD}
     (quiero|necesito|quero|preciso de|voglio|passami|mi passi|veux) u[nm][ao]? {_STAFF_ABROAD}
     (mitarbeiter|mensch|berater|jemand|vorgesetzt|person)\w* {_SOME}(sprechen|reden|verb[iu]nden)
-    verbinden sie mich""")
+    verbinden sie mich; gibt es {_SOME}(mitarbeiter|mensch)\w*; jemand {_SOME}(an|zuruck)rufen
+    (alguien|alguem) {_SOME}(llame|llamar|ligue|ligar); quelquun {_SOME}r?appel\w+
+    qualcuno {_SOME}(ri)?chiam\w+""")
 
 # A sentence that is nothing but the word: "agent", "real person pls".
 _BARE_REQUEST = re.compile(
@@ -60,15 +62,14 @@ _DISCLAIMER = one_of(r"""
 _NOT_ASKING = re.compile(rf"\b{_DISCLAIMER}(?: you| having)?(?: to| for)? $")
 
 
-def asked_for_human(turns: Sequence[Turn]) -> bool:
-    question = ""
+def requests_for_a_human(turns: Sequence[Turn]) -> int:
+    """The number of turns in which the user asked."""
+    count, question = 0, ""
     for turn in turns:
-        if _asks_in_words(turn.said):
-            return True
-        if _BARE_REQUEST.search(turn.said) and not _ASKS_FOR_A_ROLE.search(question):
-            return True
+        is_bare = _BARE_REQUEST.search(turn.said) and not _ASKS_FOR_A_ROLE.search(question)
+        count += bool(is_bare) or _asks_in_words(turn.said)
         question = turn.reply
-    return False
+    return count
 
 
 def _asks_in_words(said: str) -> bool:

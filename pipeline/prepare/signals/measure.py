@@ -1,6 +1,6 @@
 from pipeline.model.conversation import Conversation
 from pipeline.model.measures import Measures
-from pipeline.prepare.signals.human import asked_for_human
+from pipeline.prepare.signals.human import requests_for_a_human
 from pipeline.prepare.signals.opening import opening
 from pipeline.prepare.signals.repetition import repeated_request
 from pipeline.prepare.signals.sentiment import sentiment_shift
@@ -17,6 +17,7 @@ def measure(conversation: Conversation) -> Measures:
     results = [m for m in messages if m["role"] == "tool"]
     called = [call["function"]["name"] for m in messages for call in m.get("tool_calls", ())]
     times = [m["at"] for m in messages if "at" in m]
+    times_asked = requests_for_a_human(turns)
     return Measures(
         turns=len(turns),
         user_messages=len(user),
@@ -28,8 +29,8 @@ def measure(conversation: Conversation) -> Measures:
         tool_calls=max(len(called), len(results)),
         tool_errors=sum(reports_failure(m["content"] or "") for m in results),
         tools=",".join(sorted({*called, *(m.get("name", "") for m in results)} - {""})),
-        repeated_request=repeated_request(turns),
-        asked_for_human=asked_for_human(turns),
+        repeated_request=times_asked > 1 or repeated_request(turns),
+        asked_for_human=times_asked > 0,
         sentiment_shift=sentiment_shift(turns),
         opening=opening(user),
     )

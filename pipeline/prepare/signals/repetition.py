@@ -27,21 +27,25 @@ _SAYS_SO = any_phrase(rf"""
     ya ((te|le|lo|se) ){{0,2}}(dije|pedi|pregunte|he dicho|he pedido); repito
     no es lo que (pedi|pregunte); ja (pedi|disse|falei|perguntei); deja (dit|demande); je repete
     pas ma question; wie (schon |bereits )?gesagt; (schon|bereits) (gesagt|gefragt)
-    nicht meine frage; gia (detto|chiesto); ripeto""")
+    you(ve| have)? (just )?(missed|forgot|ignored|skipped); (thats|asked) twice; twice now
+    lo que (pido|pregunto) es; nicht meine frage; gia (detto|chiesto); ripeto""")
 _ASKS = any_phrase(rf"""
     (can|could|would|will) (you|u|i); i (\w+ )?(want|need); (id|would) like; please; pls
     ({SENTENCE_START}|but |so )(just|how|whats?|wheres?|when|why|which|does|do|is|are)
     {SENTENCE_START}(give|tell|show|send|make|cancel|(re)?write|list|explain|change|fix|put|get)
-    quiero; necesito; quero; preciso; veux; voudrais; mochte; ich will; vorrei; voglio""")
+    quiero; necesito; quero; preciso; veux; voudrais; faut; pouvez
+    mochte; ich will; vorrei; voglio""")
 # These say that the answer missed, whatever words the new request uses.
 _CORRECTIONS = """
-    i know (what|that|how); the actual; i meant?; (im|i am) asking; or not; not (the|about|how)"""
+    i know (what|that|how); the actual; i meant?; (im|i am) asking; or not; not (the|about|how)
+    (doesnt|didnt) \\w+ either; (really|actually) works"""
 _CORRECTS = any_phrase(_CORRECTIONS)
 _PUSHES_BACK = any_phrase(rf"""
     {_CORRECTIONS}; ^(no+|nope|nein|non|nao|but|i know); still; (thats|its|that is) not; (?<=, )not
     ^(ok|okay|yes|yeah|right|sure|thanks|thank you|fine)[,.]? but; but (how|what|when|where|can|i)
     (that|this) (doesnt|didnt); you (didnt|havent|forgot|missed); thats the (point|problem)
-    too (long|short); i (dont|do not|didnt) (want|need|ask)""")
+    too (long|short); i (dont|do not|didnt) (want|need|ask); i (just|only) (want|need)
+    (?<=, )(pero|mas|ma|mais|aber); (mochte|will) nur; solo (quiero|necesito|voglio); so quero""")
 _MOVES_ON = any_phrase(r"""
     ^and; another; also; too(?! \w); as well; (what|how) about; same (for|thing); next; other; more
     add; now; else; tambien; tambem; aussi; auch; anche""")
@@ -116,8 +120,9 @@ def _repeats(request: _Request, first: _Request, between: Sequence[Turn]) -> boo
     """
     said, reply = request.said, between[-1].reply
     shared = request.topic & first.topic
-    is_next = len(between) == 1
-    if not shared and not (is_next and request.wishes):
+    # Giving the details that the assistant asked for does not move the talk on.
+    is_next = len(between) == 1 or (len(between) == 2 and "[" in between[1].said)
+    if not shared and not (len(between) == 1 and request.wishes):
         return False
     was_invited = _invites_an_answer(reply)
     if request.topic == first.topic and _is_verbatim(said, first.said):

@@ -7,7 +7,7 @@ import re
 from collections.abc import Sequence
 
 from pipeline.model.measures import SentimentShift
-from pipeline.prepare.signals.phrases import SENTENCE_END, SENTENCE_START, one_of
+from pipeline.prepare.signals.phrases import SENTENCE_END, SENTENCE_START, any_phrase, one_of
 from pipeline.prepare.signals.turns import Turn
 
 _ANGRY = one_of(r"""
@@ -20,10 +20,13 @@ _ANGRY = one_of(r"""
     wast\w+ (of |my |an ){1,2}(time|hour); thanks for nothing; forget it; i give up
     im done (with (you|this)|here); never (\w+ ){0,4}(you|here) again; not good enough
     (business|go|shop|going|money) (elsewhere|somewhere else); lost a customer
+    (wont|not|never) be (\w+ing (here|you|with|from|back)|back|renewing); (minutes|hours?) wasted
     inutil\w*; inac+eptable; inaccettabile; inaceitavel; inadmissible; ridic[uo]l[oe]
     pess?im[oa]; verguenza; vergonha; vergogn\w+; harto; farto; a[bs]surdo; nul; marre; honte\w*
     lamentable; nimporte quoi; unverschamt\w*; frechheit; lacherlich; nutzlos; inakzeptabel
-    unfassbar; katastrophe; reicht es; no sirves?""")
+    (perdida|perda|perte|perdita) d[ei] (tiempo|tempo|temps); zeitverschwendung; sauer; wutend
+    enfadad[oa]; furios[oa]; furieu\w+; arrabbiat[oa]; unfassbar; katastrophe
+    reicht es; no sirves?""")
 _UNHAPPY = one_of(rf"""
     frustra\w+; annoy\w+; irritat\w+; disappoint\w+; upset\w*; unhappy; unhelpful; dissatisfied
     unfair; ugh+; argh+; sigh; smh; nightmare; let down; exhausting; in circles; (last|final) straw
@@ -35,14 +38,30 @@ _UNHAPPY = one_of(rf"""
     why is (this|it) so (hard|difficult); for (gods|goodness|heavens) sake; why (do )?i even bother
     (seriously|come on|just great){SENTENCE_END}; {SENTENCE_START}(whatever|typical){SENTENCE_END}
     (will|ill|just) (do|figure|write|find|fix) it (out )?myself; driving me (crazy|nuts|mad)
-    (formal|file a|make a|filing a) complaint; (one|1)[ -]star; poor service
+    (formal|file a|make a|filing a) complaint; (one|1)[ -]star; poor service; dont bother
+    (ignored|ignoring) (me|my|what); making (things|stuff|this|it) up; no(body| one) (said|told)
+    never ?mind[,.]? ill; guess ill (just )?(go|try|take); would have been (quicker|faster|easier)
+    you (dont|do not|still dont|clearly dont) (understand|get it|care); cant believe (this|you)
+    (cant|cannot) (even|you just); (so|thats) rude; (thats|what) a (shame|pain); takes? forever
+    (not|isnt|wasnt) what i (wanted|expected|paid for); (your|a) competitor; lawyer; ombudsman
     decepcion\w+; molest[oa]; decue?; enervant; agac\w+; enttausch\w+; argerlich; genervt; nervt
     delus[oa]; stuf[oa]; chatead[oa]""")
+# Praise in these frames is seldom meant.
+_PRAISE = "(marvell?ous|fantastic|wonderful|lovely|brilliant|terrific|splendid|charming|joy)"
+_SARCASM = any_phrase(rf"""
+    (oh|well|how|just),? {_PRAISE}(?=\.); (?<=\. ){_PRAISE}(?=\. )
+    how (convenient|helpful|useful)(?=\.)
+    wow[.,]? (so|very|how|real|such) \w+(?=\.); of course (it|they|you) \w+(?=\.|$); na toll
+    (so|really) glad (i|you) (got|asked|bothered|mentioned|told|waited)
+    just what i needed(?=\.)""")
+_THANKS = any_phrase("thanks?; thx; cheers; appreciate")
 # Feelings that a user brings along, which the assistant can ease but has seldom caused.
 _DISTRESSED = one_of(r"""
     panic\w*; worried; worrying; scared; terrified; anxious; stress\w+; desperate; freaking; oh no
     mortif\w+; embarrass\w+; humiliat\w+; overwhelm\w+; crying; devastated; nervous; dreading; hate
-    gutted; at my wits; preocupad[oa]; desesperad[oa]; agobiad[oa]; inquiete?; paniqu\w+
+    gutted; at my wits; feel (sick|awful|lost|terrible); so (lost|confused); gonna cry
+    preocupad\w+; desesperad\w+; agobiad\w+;
+    inquiete?; paniqu\w+
     verzweifelt; panik; preoccupat[oa]; disperat[oa]""")
 _PLEASED = one_of(r"""
     life ?saver; relief; relieved; phew; brilliant; wonderful; fantastic; amazing; awesome; superb
@@ -50,7 +69,8 @@ _PLEASED = one_of(r"""
     (you|thanks) (so|very) much; (so|very|really|super) (helpful|grateful|happy|kind); yay; yess+
     appreciate (it|that|the|your); appreciated; (works|working) now; thanks a (lot|million|ton)
     (that|it) (worked|works|fixed|did it|helps|was it); youre (the best|a star|a genius)
-    saved (me|my); made my day; thank (god|goodness); thats (fair|generous|better)
+    saved (me|my); made my day; thank (god|goodness); looking forward; i can do this
+    thats (actually |really |so )?(good|fair|generous|better|exactly); makes sense now; weight off
     genial\w*; perfe[cit]t[oa]; perfekt; excelente; alivio; (muchas|muchisimas|mil) gracias; parfait
     soulag\w+; super; wunderbar; erleichtert; klasse; ott?imo; maravilh\w+; sollievo
     grazie mille; vielen dank; merci beaucoup; muito obrigad[oa]""")
@@ -105,10 +125,12 @@ class _Mood:
             if feeling["pleased"]:
                 # What comes before "but" is a courtesy: "great, but this is annoying".
                 self.pleasure += " but " not in said[feeling.end() : feeling.end() + 60]
-            elif feeling["distressed"]:
+            elif feeling["distressed"] or _NOT_A_REPROACH.search(before):
                 self.distress += 1
-            elif not _NOT_A_REPROACH.search(before):
+            else:
                 self.displeasure += 2 if feeling["angry"] else 1
+        if _SARCASM.search(said) and not _THANKS.search(said):
+            self.displeasure, self.pleasure = self.displeasure + 1, 0
         is_shouting = _SHOUTING.search(turn.typed) and _SHOUTED_WORDS.search(turn.typed)
         if not self.pleasure and (is_shouting or _EXASPERATION.search(turn.typed)):
             self.displeasure += 1
