@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from pipeline.ingest.sources import find_sources
 from pipeline.jobs.imports import import_intents, import_labels, import_surveys, import_verdicts
 from pipeline.model.errors import ChatgaugeError
 from pipeline.model.names import SETTINGS_FILE
@@ -27,7 +28,7 @@ def build_demo(folder: Path, scenario: Scenario, progress: Progress = no_progres
     project = Project(folder)
     # First, so that no time goes into discovering intents.
     import_intents(project, files.intents, progress)
-    run(project, [files.conversations], progress=progress)
+    run(project, find_sources([files.conversations], project.settings), progress=progress)
     import_labels(project, files.labels, progress, random=True)
     import_surveys(project, files.surveys, progress)
     import_verdicts(project, files.verdicts, progress)

@@ -2,21 +2,22 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict
-from pathlib import Path
 
-from pipeline.jobs.account import LISTED_REJECTIONS, Account
+from pipeline.ingest.sources import Source
+from pipeline.jobs.account import Account
 from pipeline.jobs.intents import assign_intents
-from pipeline.jobs.load import load_files
+from pipeline.jobs.load import load
 from pipeline.jobs.publish import open_warehouse, publish
 from pipeline.model.progress import Progress, no_progress
+from pipeline.prepare.workers import PROCESSES_FROM_BYTES
 from pipeline.project import Project
-from pipeline.store.runs import finish_run, read_rejected, spend_of_run, start_run
+from pipeline.store.runs import finish_run, read_cursor, save_cursor, spend_of_run, start_run
 from pipeline.warehouse.queries.judge_queue import judge_queue
 
 
 def run(
     project: Project,
-    files: Sequence[Path] = (),
+    sources: Sequence[Source] = (),
     *,
     relearn_intents: bool = False,
     progress: Progress = no_progress,
@@ -24,20 +25,28 @@ def run(
     """Each step picks up what is outstanding in the store, so a killed run needs only a rerun."""
     with project.only_run():
         run_id = start_run(project.store, "run")
-        account = Account()
-        vars(account).update(load_files(project, files, run_id, progress))
-        with project.store.read() as connection:
-            _, account.first_rejected = read_rejected(connection, LISTED_REJECTIONS, run_id)
+        if not sources and project.settings.source.is_sql:
+            account = _load_from_sql(project, run_id, progress)
+        else:
+            account = load(project, sources, run_id, progress)
         assign_intents(project, progress, relearn=relearn_intents)
         publish(project, progress)
         _judge_sample(project, run_id, account, progress)
-        if account.read and account.rejected == account.read:
-            account.fault = (
-                "No line could be read. chatgauge expects JSON Lines in UTF-8: one object with "
-                '"messages" on each line'
-            )
         account.spend = spend_of_run(project.store, run_id)
         finish_run(project.store, run_id, asdict(account))
+    return account
+
+
+def _load_from_sql(project: Project, run_id: int, progress: Progress) -> Account:
+    from pipeline.ingest.tables.sql import SqlSource
+
+    query = SqlSource(project.settings, project.folder, read_cursor(project.store))
+    # Its size is unknown, so it is taken to be large. Its name holds the run, since rows are
+    # numbered anew each time and an earlier run's rejected rows are not read again.
+    source = Source(f"{query.name}, run {run_id}", PROCESSES_FROM_BYTES, lambda _: query.items())
+    account = load(project, [source], run_id, progress)
+    if not account.fault:
+        save_cursor(project.store, query.cursor)
     return account
 
 

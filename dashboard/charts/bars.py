@@ -16,7 +16,7 @@ def ranked(
 ) -> go.Figure:
     """Horizontal bars, top to bottom in the order given."""
     rows = list(range(len(names)))
-    chart = figure(max(26 * len(names) + 30, 110))
+    chart = figure(max(min(44 * len(names), 300), 26 * len(names) + 30, 90))
     chart.add_bar(x=values, y=rows, text=texts, orientation="h", marker_color=colour, width=0.66)
     chart.update_traces(textposition="outside", cliponaxis=False, hoverinfo="skip")
     chart.update_xaxes(visible=False, range=[0, 1.4 * max(values) or 1])
@@ -47,7 +47,7 @@ def shapes(
     values: Sequence[str], shares: Mapping[str, tuple[Sequence[float], str]], axis: str = ""
 ) -> go.Figure:
     """Distributions over the same values, side by side. Each name has its shares and its colour."""
-    chart = figure(legend=len(shares) > 1)
+    chart = figure(300, legend=len(shares) > 1)
     for name, (heights, colour) in shares.items():
         chart.add_bar(x=[label(v) for v in values], y=heights, name=name, marker_color=colour)
     chart.update_traces(hovertemplate="%{x}: %{y:.1%}<extra></extra>")

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import plotly.graph_objects as go
 
 from dashboard.charts.style import BAD, GOOD, JUDGE, TRAFFIC, figure, label
-from pipeline.model.metric import title_of
 from pipeline.reports import wording
 from pipeline.reports.compare import Difference
 
@@ -39,8 +38,8 @@ def segment_differences(differences: Sequence[Difference]) -> go.Figure:
             f"n = {difference.n_a:,} and {difference.n_b:,}",
         )
     chart.add_vline(0, line={"color": TRAFFIC, "width": 1})
-    chart.update_xaxes(title="B − A", tickformat="+.0%" if series.is_rate else "+~g", showgrid=True)
-    names = [label(title_of(str(difference.segment))) for difference in differences]
+    chart.update_xaxes(title="B − A", tickformat=".0%" if series.is_rate else "~g", showgrid=True)
+    names = [label(str(difference.segment)) for difference in differences]
     return chart.update_yaxes(
         tickvals=rows, ticktext=names, range=[len(rows) - 0.5, -0.7], showgrid=False, zeroline=False
     )

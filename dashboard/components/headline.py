@@ -61,4 +61,4 @@ def show_figure(figure: Figure) -> None:
         delta_description=judgement if change else None,
         help="\n\n".join(plain(text) for text in explained if text),
     )
-    st.caption(f"{wording.interval(series, estimate)} · n&nbsp;=&nbsp;{estimate.n:,}")
+    st.caption(f"{wording.interval(series, estimate)}  \nn = {estimate.n:,}")

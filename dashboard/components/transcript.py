@@ -37,7 +37,12 @@ def _parts(message: Message) -> Iterator[Html]:
     if role in ("tool", "system"):
         yield _folded("Tool result" if role == "tool" else "System", text)
     elif text or "tool_calls" not in message:
-        yield tag("div", muted(role.title()), _said(text), css=f"bubble {role}")
+        yield tag(
+            "div",
+            muted("A person, after a hand-off" if message.get("human") else role.title()),
+            _said(text),
+            css=f"bubble {role}",
+        )
     for call in message.get("tool_calls", ()):
         yield _folded(f"Calls {call['function']['name']}", call["function"]["arguments"])
 

@@ -16,6 +16,7 @@ from pipeline.reports.compare import Comparison, Difference, compare, compare_se
 from pipeline.warehouse.queries.contrasts import BUILT_IN_SIDES, Sides, side_values, tag_names
 
 MOST_OPTIONS = 500
+MOST_NAMED = 4
 
 _TONES: dict[str, Tone] = {"better": "good", "worse": "bad"}
 
@@ -66,7 +67,7 @@ def _verdict(differences: Sequence[Difference]) -> str:
         if d.verdict != "unclear"
     ]
     if clear:
-        return f"Overall, B is {', '.join(clear[:3])}."
+        return f"Overall, B is {', '.join(clear[:MOST_NAMED])}."
     if all(d.estimate.too_few for d in deciding):
         return "Too few conversations to tell."
     return "Overall, no clear difference in the main measures."
@@ -74,6 +75,7 @@ def _verdict(differences: Sequence[Difference]) -> str:
 
 def _segments(data: Data, result: Comparison, filters: Filters) -> None:
     """A change can help one intent and hurt another, and look like nothing overall."""
+    verdict = st.empty()
     series = st.selectbox(
         "Where it differs",
         [d.series for d in result.differences],
@@ -86,12 +88,24 @@ def _segments(data: Data, result: Comparison, filters: Filters) -> None:
             found = data.report(compare_segments, result, series, filters, by)
             charts[title] = [d for d in found if d.method != "raw" and not d.estimate.too_few]
     if shown := {title: found for title, found in charts.items() if len(found) > 1}:
+        verdict.markdown(" ".join(_where(title, found) for title, found in shown.items()))
         with st.grid(len(shown), min_column_width=380):
             for title, found in shown.items():
                 with st.card(f"By {title}", caption="95% intervals. Grey ones are unclear."):
                     show_chart(segment_differences(found), title)
     else:
         st.caption("There are too few conversations to split this by intent or agent.")
+
+
+def _where(kind: str, differences: Sequence[Difference]) -> str:
+    clear = [
+        f"**{wording.judgement(d.series, d.verdict)} for {plain(str(d.segment))}** "
+        f"({d.series.format_change(d.estimate.value)})"
+        for d in differences
+        if d.verdict != "unclear"
+    ]
+    title = plain(differences[0].series.title)
+    return f"By {kind}, B's {title} is {', '.join(clear[:MOST_NAMED])}." if clear else ""
 
 
 def _row(difference: Difference) -> list[object]:

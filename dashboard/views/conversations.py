@@ -58,7 +58,7 @@ def _list(data: Data, filters: Filters) -> None:
         with rows.container(border=True, horizontal=True, wrap=False, vertical_alignment="center"):
             opening = tag("div", facts["opening"] or "(The user said nothing.)", css="opening")
             st.html(tag("div", opening, _about(data, facts), _flags(facts)))
-            st.button("Open", key=f"open {facts['id']}", on_click=_open, args=[facts["id"]])
+            st.button("Read", key=f"open {facts['id']}", on_click=_open, args=[facts["id"]])
 
 
 def _one(data: Data, id_: str) -> None:

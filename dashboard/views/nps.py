@@ -19,11 +19,11 @@ def render(data: Data, filters: Filters) -> None:
     st.caption("The share of 9s and 10s minus the share of 0 to 6. Ranges are 95% intervals.")
     cards = {
         "Survey": report.survey,
-        "Predicted, on the surveyed": report.paired_predicted,
+        "Predicted, where both exist": report.paired_predicted,
         "Predicted, all traffic": report.predicted,
     }
     if 0 < report.paired_survey.n < report.survey.n:
-        cards = {"Survey": report.survey, "Survey, on the predicted": report.paired_survey} | cards
+        cards = {"Survey": report.survey, "Survey, where both exist": report.paired_survey} | cards
     if shown := {title: score for title, score in cards.items() if score.n}:
         with st.grid(4, min_column_width=190, border=True) as grid:
             for title, score in shown.items():

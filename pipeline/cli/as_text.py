@@ -26,6 +26,8 @@ def status(report: dict[str, Any]) -> None:
         show(f"Failed on {count:,}: {reason}")
     if report["unmatched_ratings"]:
         show(f"{report['unmatched_ratings']:,} ratings wait for their conversation.")
+    if report["waiting_for_messages"]:
+        show(f"{report['waiting_for_messages']:,} conversations have details but no messages yet.")
     if report["runs"]:
         show()
         counts = ["read", "new", "revised", "rejected", "judged", "failed"]

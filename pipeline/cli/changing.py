@@ -6,7 +6,8 @@ from typing import Annotated
 
 import typer
 
-from pipeline.cli.options import ProjectOption, open_project, project_folder, require_files
+from pipeline.cli.options import ProjectOption, open_project, project_folder
+from pipeline.model.errors import ChatgaugeError
 
 
 class Importable(StrEnum):
@@ -27,7 +28,8 @@ def init(context: typer.Context, project: ProjectOption = None) -> None:
 def run(
     context: typer.Context,
     files: Annotated[
-        list[Path] | None, typer.Argument(help="Conversations, as JSON Lines.")
+        list[Path] | None,
+        typer.Argument(help="Files, folders or patterns. With none, the SQL source is read."),
     ] = None,
     relearn_intents: Annotated[
         bool, typer.Option("--relearn-intents", help="Learn intents afresh, and reassign all.")
@@ -35,14 +37,15 @@ def run(
     project: ProjectOption = None,
 ) -> None:
     """The daily job: read, de-identify, measure, judge and publish."""
-    require_files(*files or [])
     from pipeline.cli.accounts import print_run
     from pipeline.cli.output import progress_display
+    from pipeline.ingest.sources import find_sources
     from pipeline.run import run as daily_job
 
     opened = open_project(context, project)
+    sources = find_sources(files or [], opened.settings)
     with progress_display() as progress:
-        account = daily_job(opened, files or [], relearn_intents=relearn_intents, progress=progress)
+        account = daily_job(opened, sources, relearn_intents=relearn_intents, progress=progress)
     print_run(opened, account)
 
 
@@ -58,7 +61,8 @@ def import_(
     """Import labels, another judge's verdicts, surveys or intents."""
     if random and what is not Importable.labels:
         raise typer.BadParameter("--random is for labels only.")
-    require_files(file)
+    if not file.is_file():
+        raise ChatgaugeError(f"There is no file {file}.")
     from pipeline.cli.accounts import print_import
     from pipeline.cli.output import progress_display
     from pipeline.jobs.imports import import_intents, import_labels, import_surveys, import_verdicts

@@ -59,11 +59,3 @@ def date_filters(first: datetime | None, last: datetime | None) -> Filters:
     if first and last and first > last:
         raise typer.BadParameter("--from is after --to.")
     return Filters(first.date() if first else None, last.date() if last else None)
-
-
-def require_files(*paths: Path) -> None:
-    for path in paths:
-        if not path.is_file():
-            raise ChatgaugeError(
-                f"{path} is not a file." if path.exists() else f"There is no file {path}."
-            )

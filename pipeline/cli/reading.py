@@ -20,6 +20,7 @@ class Exportable(StrEnum):
     conversations = "conversations"
     facts = "facts"
     ratings = "ratings"
+    rejected = "rejected"
 
 
 class Report(StrEnum):
@@ -49,13 +50,10 @@ def export(
     last: ToOption = None,
     project: ProjectOption = None,
 ) -> None:
-    """Write de-identified conversations, facts or ratings to a file."""
-    from pipeline.export.contents import export_conversations, export_facts, export_ratings
+    """Write de-identified conversations, facts, ratings or the list of rejected rows."""
+    from pipeline.export.contents import EXPORTS
 
-    job = {"conversations": export_conversations, "facts": export_facts, "ratings": export_ratings}[
-        what
-    ]
-    rows = job(open_view(context, project), date_filters(first, last), file)
+    rows = EXPORTS[what](open_view(context, project), date_filters(first, last), file)
     print(f"Wrote {rows:,} rows to {file}.")
 
 

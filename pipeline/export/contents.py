@@ -1,6 +1,7 @@
 """What each export holds, a day at a time. No key and no hash of raw text is among it."""
 
 from collections.abc import Iterator
+from dataclasses import astuple
 from datetime import date
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,7 @@ from pipeline.model.filters import Filters
 from pipeline.reports.view import View
 from pipeline.store.conversations import read_conversations
 from pipeline.store.database import batched
+from pipeline.store.runs import read_rejected
 from pipeline.store.snapshot import read_whole_ratings
 from pipeline.warehouse.queries.rows import facts_on, judge_cells_on
 from pipeline.warehouse.queries.traffic import counts_by
@@ -87,6 +89,22 @@ def export_ratings(view: View, filters: Filters, path: Path) -> int:
             yield (unmatched if filters == Filters() else unmatched.clear()).select(_RATING_COLUMNS)
 
     return write_frames(frames(), path)
+
+
+def export_rejected(view: View, filters: Filters, path: Path) -> int:
+    """File, line and cause. A rejected row has no day, and its text was never kept."""
+    with view.project.store.read() as connection:
+        _, rows = read_rejected(connection, None)
+    schema = {"file": pl.String, "line": pl.Int64, "cause": pl.String}
+    return write_frames([pl.DataFrame(map(astuple, rows), schema=schema, orient="row")], path)
+
+
+EXPORTS = {
+    "conversations": export_conversations,
+    "facts": export_facts,
+    "ratings": export_ratings,
+    "rejected": export_rejected,
+}
 
 
 def _with_open_cells(view: View, day: date, ratings: pl.DataFrame) -> pl.DataFrame:

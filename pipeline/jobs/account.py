@@ -8,13 +8,15 @@ LISTED_REJECTIONS = 20
 
 @dataclass
 class Account:
-    """What a run or an import did. Rows read = new + revised + duplicates + rejected."""
+    """What a run or an import did. Rows read = new + revised + duplicates + waiting + rejected."""
 
     read: int = 0
     new: int = 0
     revised: int = 0
     duplicates: int = 0
+    waiting: int = 0  # details or scores of conversations whose messages have not arrived
     rejected: int = 0
+    set_aside: dict[str, int] = field(default_factory=dict)  # records that are no part of a chat
     first_rejected: list[Rejected] = field(default_factory=list)
     unmatched: int = 0  # imported rows whose conversation has not arrived
     judged: int = 0

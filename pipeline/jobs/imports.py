@@ -125,7 +125,7 @@ def _import(
     save(account)
     account.duplicates = good_rows - account.new - account.revised
     if rejected and not good_rows:
-        account.fault = f"No row of {path} could be read"
+        account.fault = f"No row of {path} could be read."
     publish(project, progress)
     finish_run(project.store, run_id, asdict(account))
     return account

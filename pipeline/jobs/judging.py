@@ -87,7 +87,7 @@ class Judging:
         return fault.remedy == "stop" or self._refused_in_a_row >= REFUSED_IN_A_ROW
 
     def _stop(self, reason: str) -> None:
-        self._account.fault = self._account.fault or f"The judge stopped. {reason}"
+        self._account.fault = self._account.fault or f"The judge stopped. {reason}."
 
     def _record_call(self, tokens: Tokens, cost_usd: float | None) -> None:
         record_call(self._project.store, self._run_id, tokens.input, tokens.output, cost_usd)

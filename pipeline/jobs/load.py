@@ -1,85 +1,113 @@
-"""Reads conversation files, prepares them in batches and stores them."""
+"""Reads sources, prepares their conversations in batches and stores them."""
 
 from collections import Counter, deque
-from collections.abc import Iterator, Sequence
-from concurrent.futures import BrokenExecutor, Future
-from pathlib import Path
+from collections.abc import Collection, Sequence
+from concurrent.futures import BrokenExecutor, Executor, Future
+from dataclasses import replace
 
-from pipeline.ingest.documents.reader import read_json_lines
-from pipeline.ingest.identity import Identifier
-from pipeline.ingest.times import Clock
-from pipeline.model.conversation import Conversation, Rejected
+from pipeline.ingest.grouping import Lead
+from pipeline.ingest.items import SetAside
+from pipeline.ingest.sources import Source
+from pipeline.ingest.stream import Unreadable, link_digest, read_sources
+from pipeline.jobs.account import LISTED_REJECTIONS, Account
+from pipeline.model.conversation import Rejected
 from pipeline.model.errors import ChatgaugeError
-from pipeline.model.prepared import Prepared
+from pipeline.model.prepared import Prepared, Raw
 from pipeline.model.progress import Progress
-from pipeline.prepare.batch import Raw, prepare
+from pipeline.prepare.batch import prepare
 from pipeline.prepare.workers import WORKERS, executor_for
 from pipeline.project import Project
-from pipeline.store.conversations import find_seen, find_stored, save_conversations
+from pipeline.store.arrivals import save_conversations
+from pipeline.store.conversations import find_links, find_masked, find_seen
 from pipeline.store.runs import clear_rejected, save_rejected
 
 BATCH_ROWS = 1_000
-BATCH_BYTES = 2_000_000
+BATCH_CHARS = 1_000_000
 BATCHES_IN_FLIGHT = 2 * WORKERS  # enough to keep workers busy, few enough to keep memory flat
 
 
-def load_files(
-    project: Project, paths: Sequence[Path], run_id: int, progress: Progress
-) -> Counter[str]:
-    """Return how many rows were read, new, revised, duplicates and rejected."""
-    counts = Counter[str]()
-    total_bytes = sum(path.stat().st_size for path in paths)
-    in_flight: deque[Future[list[Prepared]]] = deque()
-
-    def store_oldest() -> None:
-        counts.update(save_conversations(project.store, in_flight.popleft().result()))
-
+def load(project: Project, sources: Sequence[Source], run_id: int, progress: Progress) -> Account:
+    if not sources:
+        return Account()
+    for source in sources:
+        clear_rejected(project.store, source.name)
     try:
-        with executor_for(total_bytes) as executor:
-            bytes_done = 0
-            for path in paths:
-                identifier = Identifier(project.key)
-                clear_rejected(project.store, str(path))
-                for rows, position in _batches(project, path):
-                    rejected = [row for row in rows if isinstance(row, Rejected)]
-                    save_rejected(project.store, run_id, rejected)
-                    records = [identifier.identify(r) for r in rows if isinstance(r, Conversation)]
-                    unseen = _unseen(project, records)
-                    duplicates = len(records) - len(unseen)
-                    counts.update(read=len(rows), rejected=len(rejected), duplicates=duplicates)
-                    if unseen:
-                        in_flight.append(executor.submit(prepare, unseen, project.key))
-                    if len(in_flight) >= BATCHES_IN_FLIGHT:
-                        store_oldest()
-                    progress("Reading", bytes_done + position, total_bytes)
-                bytes_done += path.stat().st_size
-            while in_flight:
-                store_oldest()
+        with executor_for(sum(source.size for source in sources)) as executor:
+            return _Loader(project, run_id, executor).load(sources, progress)
     except BrokenExecutor:
         raise ChatgaugeError(
             "A worker process died, perhaps for lack of memory. Run again: what was stored is kept."
         ) from None
-    return counts
 
 
-def _batches(project: Project, path: Path) -> Iterator[tuple[list[Conversation | Rejected], int]]:
-    """Each batch with the number of bytes read so far."""
-    with path.open("rb") as stream:
-        rows, start = [], 0
-        for row in read_json_lines(stream, str(path), Clock(project.settings, str(path), list)):
-            rows.append(row)
-            if len(rows) >= BATCH_ROWS or stream.tell() - start >= BATCH_BYTES:
-                yield rows, (start := stream.tell())
-                rows = []
-        yield rows, stream.tell()
+class _Loader:
+    def __init__(self, project: Project, run_id: int, executor: Executor) -> None:
+        self._project = project
+        self._run_id = run_id
+        self._executor = executor
+        self._account = Account()
+        self._arrivals = Counter[str]()
+        self._batch: list[Raw] = []
+        self._batch_chars = 0
+        self._rejected: list[Rejected] = []
+        self._in_flight: deque[Future[list[Prepared]]] = deque()
 
+    def load(self, sources: Sequence[Source], progress: Progress) -> Account:
+        account, set_aside = self._account, Counter[str]()
+        for item in read_sources(sources, self._project.key, self._find_leads, progress):
+            if isinstance(item, Raw):
+                self._batch.append(item)
+                self._batch_chars += sum(
+                    len(m["content"] or "") for m in item.conversation.messages
+                )
+            elif isinstance(item, SetAside):
+                set_aside[item.what] += 1
+            elif isinstance(item, Unreadable):
+                self._rejected.append(Rejected(item.source.name, 0, item.cause))
+                if item.source.is_named:
+                    account.fault = account.fault or item.cause
+            else:
+                self._rejected.append(item)
+            if (
+                len(self._batch) + len(self._rejected) >= BATCH_ROWS
+                or self._batch_chars >= BATCH_CHARS
+            ):
+                self._submit(keep_in_flight=BATCHES_IN_FLIGHT - 1)
+        self._submit(keep_in_flight=0)
+        vars(account).update(self._arrivals, set_aside=dict(set_aside))
+        account.read = self._arrivals.total() + account.rejected
+        if account.rejected and not self._arrivals:
+            account.fault = account.fault or "Nothing could be read."
+        return account
 
-def _unseen(project: Project, records: Sequence[tuple[Conversation, bytes]]) -> list[Raw]:
-    """Masking is the dear step, so known records are dropped before it."""
-    with project.store.read() as connection:
-        seen = find_seen(connection, [digest for _, digest in records])
-        fresh = [(conversation, digest) for conversation, digest in records if digest not in seen]
-        stored = find_stored(connection, {conversation.id for conversation, _ in fresh})
-    return [
-        Raw(c, digest, stored[c.id].placeholders if c.id in stored else {}) for c, digest in fresh
-    ]
+    def _find_leads(self, links: Collection[str]) -> dict[str, Lead]:
+        """Called before the first fragment, which merges into the store: that must be current."""
+        self._submit(keep_in_flight=0)
+        by_digest = {link_digest(self._project.key, link): link for link in links}
+        with self._project.store.read() as connection:
+            found = find_links(connection, by_digest.keys())
+        return {by_digest[digest]: Lead(*lead) for digest, lead in found.items()}
+
+    def _submit(self, keep_in_flight: int) -> None:
+        store, account = self._project.store, self._account
+        save_rejected(store, self._run_id, self._rejected)
+        account.rejected += len(self._rejected)
+        account.first_rejected += self._rejected[: LISTED_REJECTIONS - len(account.first_rejected)]
+        if unseen := self._unseen():
+            self._in_flight.append(self._executor.submit(prepare, unseen, self._project.key))
+        self._arrivals.update(["duplicates"] * (len(self._batch) - len(unseen)))
+        self._batch, self._batch_chars, self._rejected = [], 0, []
+        while len(self._in_flight) > keep_in_flight:
+            self._arrivals.update(save_conversations(store, self._in_flight.popleft().result()))
+
+    def _unseen(self) -> list[Raw]:
+        """Masking is the dear step, so known records are dropped before it."""
+        with self._project.store.read() as connection:
+            seen = find_seen(connection, [raw.origin.record_digest for raw in self._batch])
+            fresh = [raw for raw in self._batch if raw.origin.record_digest not in seen]
+            ids = [(raw.conversation.id, *raw.origin.absorbs) for raw in fresh]
+            stored = find_masked(connection, {id_ for some in ids for id_ in some})
+        return [
+            replace(raw, stored=[stored[id_] for id_ in some if id_ in stored]) if stored else raw
+            for raw, some in zip(fresh, ids, strict=True)
+        ]

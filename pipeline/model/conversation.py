@@ -51,5 +51,8 @@ class Rejected:
     """An input row that could not be read. The cause never quotes it: it is not de-identified."""
 
     file: str
-    line: int
+    line: int  # 0 for the file as a whole, whose cause then names it
     cause: str
+
+    def __str__(self) -> str:
+        return f"{self.file}, line {self.line}: {self.cause}" if self.line else self.cause

@@ -41,4 +41,4 @@ class Series:
     def format_change(self, value: float | None, *, unit: bool = True) -> str:
         if value is None:
             return "–"
-        return f"{value * 100:+.1f}{' pts' * unit}" if self.is_rate else f"{value:+,.2f}"
+        return f"{value * 100:+z.1f}{' pts' * unit}" if self.is_rate else f"{value:+z,.2f}"

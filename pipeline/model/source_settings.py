@@ -5,3 +5,7 @@ from pipeline.model.section import Section
 
 class SourceSettings(Section):
     day_first: bool | None = None
+
+    @property
+    def is_sql(self) -> bool:
+        return False

@@ -1,34 +1,73 @@
 """The last place that sees raw text."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import replace
 
 from pipeline.model.conversation import Conversation, Message
-from pipeline.model.key import Key
-from pipeline.model.prepared import Prepared
+from pipeline.model.key import DIGEST_BYTES, Key
+from pipeline.model.prepared import Masked, Prepared, Raw
+from pipeline.prepare.merge import Said, merge_messages
 from pipeline.prepare.privacy.mask import mask_conversation
+from pipeline.prepare.renumber import renumbered
 from pipeline.prepare.signals.measure import measure
-
-
-@dataclass(frozen=True, slots=True)
-class Raw:
-    conversation: Conversation
-    record_digest: bytes
-    known_placeholders: Mapping[str, str]  # from earlier text under the same id
 
 
 def prepare(batch: Sequence[Raw], key: Key) -> list[Prepared]:
     prepared = []
     for raw in batch:
-        masked, placeholders = mask_conversation(raw.conversation, key, raw.known_placeholders)
-        digests = b"".join(key.digest("message", _said(m)) for m in raw.conversation.messages)
-        prepared.append(Prepared(masked, measure(masked), raw.record_digest, digests, placeholders))
+        masked = _mask(raw, key)
+        adds_nothing = raw.stored == [masked]
+        prepared.append(Prepared(masked, measure(masked.conversation), raw.origin, adds_nothing))
     return prepared
 
 
-def _said(message: Message) -> str:
+def _mask(raw: Raw, key: Key) -> Masked:
+    said = [Said(key.digest("message", _words(m)), m) for m in raw.conversation.messages]
+    known: dict[str, str] = {}
+    stored = []
+    for part in raw.stored:
+        stored.append(part := renumbered(part, known))
+        known = part.placeholders
+    parts = stored if raw.origin.is_fragment else []
+    for part in parts:
+        said = merge_messages(_said(part), said)
+    # Masked as a whole: today's answer may follow yesterday's question, and today's name may
+    # stand unannounced in yesterday's text.
+    whole = replace(raw.conversation, messages=[one.message for one in said])
+    conversation, placeholders = mask_conversation(whole, key, known)
+    for part in parts:
+        conversation = _with_facts_of(part.conversation, conversation)
+    return Masked(conversation, b"".join(one.digest for one in said), placeholders)
+
+
+def _words(message: Message) -> str:
     """Times and call ids are left out: they differ between exports of the same message."""
     parts = [message["role"], message["content"] or ""]
     for call in message.get("tool_calls", ()):
-        parts += [call["function"]["name"], call["function"]["arguments"]]
+        # So does the spacing of JSON.
+        parts += [call["function"]["name"], "".join(call["function"]["arguments"].split())]
     return "\x1f".join(parts)
+
+
+def _said(part: Masked) -> list[Said]:
+    return [
+        Said(part.message_digests[i * DIGEST_BYTES : (i + 1) * DIGEST_BYTES], message)
+        for i, message in enumerate(part.conversation.messages)
+    ]
+
+
+def _with_facts_of(stored: Conversation, arrived: Conversation) -> Conversation:
+    """The part that began first says who and what it was; the one that came last, how it ended."""
+    starts = [c.started_at for c in (stored, arrived) if c.started_at]
+    began_first = len(starts) == 2 and starts[1] < starts[0]
+    first, second = (arrived, stored) if began_first else (stored, arrived)
+    return replace(
+        arrived,
+        started_at=min(starts, default=None),
+        user_id=first.user_id or second.user_id,
+        agent=first.agent or second.agent,
+        model=first.model or second.model,
+        task_id=first.task_id or second.task_id,
+        tags=stored.tags | arrived.tags,
+        outcomes=stored.outcomes | arrived.outcomes,
+    )

@@ -5,12 +5,13 @@ from typing import Any
 from pipeline.model.filters import Filters
 from pipeline.reports.summary import coverage
 from pipeline.reports.view import View
+from pipeline.store.conversations import count_waiting
 from pipeline.store.ratings import count_unmatched, failure_reasons
 from pipeline.store.runs import read_rejected, recent_runs, spend_in_all, spend_today
 from pipeline.warehouse.queries.traffic import totals
 
 LISTED_RUNS = 10
-LISTED_REJECTIONS = 10_000
+LISTED_REJECTIONS = 1_000
 
 
 def status(view: View) -> dict[str, Any]:
@@ -24,6 +25,7 @@ def status(view: View) -> dict[str, Any]:
             "rejected": rejected,
             "rejected_rows": rejected_rows,
             "unmatched_ratings": count_unmatched(connection),
+            "waiting_for_messages": count_waiting(connection),
         }
     return {
         **{name: traffic[name] for name in ("conversations", "first_day", "last_day", "flagged")},

@@ -2,12 +2,47 @@
 
 from pipeline.analysis.estimates import Estimate, Verdict
 from pipeline.analysis.nps import Nps
+from pipeline.jobs.account import Account
 from pipeline.model.metric import title_of
 from pipeline.model.series import Series
 from pipeline.reports.alerts import EVERYTHING, Alert
 from pipeline.reports.compare import Comparison
 
 TOO_FEW = "too few to tell"
+
+
+def rows_account(account: Account) -> list[str]:
+    lines = [
+        f"Read {account.read:,}: {account.new:,} new, {account.revised:,} revised, "
+        f"{account.duplicates:,} already known, {account.rejected:,} rejected."
+    ]
+    if account.waiting:
+        lines.append(
+            f"{account.waiting:,} have only details or scores so far. They are kept, and attach "
+            "when the file with their messages arrives."
+        )
+    if account.unmatched:
+        lines.append(
+            f"{account.unmatched:,} match no conversation yet. They are kept, and attach when it "
+            "arrives."
+        )
+    if account.set_aside:
+        kinds = ", ".join(f"{what} ({n:,})" for what, n in account.set_aside.items())
+        lines.append(f"Set aside, as no part of a conversation: {kinds}.")
+    return lines
+
+
+def run_account(account: Account) -> list[str]:
+    lines = [
+        *rows_account(account),
+        f"Judged {account.judged:,}, failed {account.failed:,}, pending {account.pending:,}; "
+        f"spent {account.spend}.",
+    ]
+    if account.limit_reached:
+        lines.append(f"Today's {account.limit_reached}. Run again tomorrow, or raise it.")
+    if account.failed:
+        lines.append("chatgauge status says why the judge failed. Later runs try those again.")
+    return lines
 
 
 def interval(series: Series, estimate: Estimate) -> str:

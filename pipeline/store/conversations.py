@@ -1,24 +1,20 @@
-"""Writes and reads conversations, and decides what is new, revised or already known."""
+"""Reads conversations, and what is known of those that a new record may belong to."""
 
-from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, fields
-from datetime import UTC, datetime
-from hashlib import blake2b
-from typing import Any, Literal
+from datetime import datetime
+from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Row, Select, select
+from pydantic import TypeAdapter
+from sqlalchemy import ColumnElement, Connection, Row, Select, func, select
 
 from pipeline.model.conversation import Conversation
-from pipeline.model.measures import Measures
-from pipeline.model.prepared import Prepared
-from pipeline.store.database import Store, batched, upsert
-from pipeline.store.tables import conversation, seen_record, transcript
+from pipeline.model.prepared import Masked
+from pipeline.store.database import batched
+from pipeline.store.tables import conversation, link, seen_record, transcript, waiting_facts
 
-Arrival = Literal["new", "revised", "duplicates"]
-
-_METADATA = [field.name for field in fields(Conversation) if field.name != "messages"]
-_MEASURES = [field.name for field in fields(Measures)]
+METADATA = [field.name for field in fields(Conversation) if field.name != "messages"]
+_CONVERSATION = TypeAdapter(Conversation)
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,45 +42,40 @@ def find_stored(connection: Connection, ids: Collection[str]) -> dict[str, Store
     }
 
 
+def find_masked(connection: Connection, ids: Collection[str]) -> dict[str, Masked]:
+    """Stored conversations, and the facts that wait for theirs."""
+    found = {}
+    query = _canonical().add_columns(transcript.c.message_digests, transcript.c.placeholders)
+    for some in batched(ids):
+        for row in connection.execute(query.where(conversation.c.id.in_(some))):
+            whole = _CONVERSATION.validate_python(row._asdict())
+            found[row.id] = Masked(whole, row.message_digests, row.placeholders)
+        waiting = select(waiting_facts).where(waiting_facts.c.conversation_id.in_(some))
+        for id_, facts, placeholders in connection.execute(waiting):
+            found[id_] = Masked(_CONVERSATION.validate_python(facts), b"", placeholders)
+    return found
+
+
+def find_links(connection: Connection, digests: Collection[bytes]) -> dict[bytes, tuple[str, bool]]:
+    """Each known link's conversation, and whether a record named it."""
+    return {
+        digest: (id_, is_named)
+        for some in batched(digests)
+        for digest, id_, is_named in connection.execute(select(link).where(link.c.digest.in_(some)))
+    }
+
+
+def count_waiting(connection: Connection) -> int:
+    return connection.scalar(select(func.count()).select_from(waiting_facts)) or 0
+
+
 def find_seen(connection: Connection, digests: Collection[bytes]) -> set[bytes]:
-    query = select(seen_record.c.digest).where(seen_record.c.digest.in_(digests))
-    return set(connection.scalars(query))
-
-
-def save_conversations(store: Store, batch: Sequence[Prepared]) -> Counter[Arrival]:
-    arrivals = Counter[Arrival]()
-    rows, transcripts, records, touched = [], [], [], []
-    now = datetime.now(UTC)
-    with store.write() as connection:
-        seen = find_seen(connection, [item.record_digest for item in batch])
-        stored = find_stored(connection, {item.conversation.id for item in batch})
-        for item in batch:
-            id_, before = item.conversation.id, stored.get(item.conversation.id)
-            if item.record_digest in seen:
-                arrivals["duplicates"] += 1
-                continue
-            seen.add(item.record_digest)
-            records.append({"digest": item.record_digest, "conversation_id": id_})
-            if before and _is_earlier_part(item, before):
-                arrivals["duplicates"] += 1
-                continue
-            arrivals["revised" if before else "new"] += 1
-            stored[id_] = after = _next_state(item, before, now)
-            touched += [after.placed_at, (before or after).placed_at]
-            rows.append(_conversation_row(item, after))
-            transcripts.append(
-                {
-                    "conversation_id": id_,
-                    "messages": item.conversation.messages,
-                    "message_digests": item.message_digests,
-                    "placeholders": item.placeholders,
-                }
-            )
-        upsert(connection, conversation, rows)
-        upsert(connection, transcript, transcripts)
-        upsert(connection, seen_record, records)
-        store.mark_dirty(connection, touched)
-    return arrivals
+    query = select(seen_record.c.digest)
+    return {
+        digest
+        for some in batched(digests)
+        for digest in connection.scalars(query.where(seen_record.c.digest.in_(some)))
+    }
 
 
 def read_conversation(connection: Connection, id_: str) -> Row[Any] | None:
@@ -106,36 +97,6 @@ def placed_in(start: datetime, end: datetime) -> list[ColumnElement[bool]]:
 
 
 def _canonical() -> Select[Any]:
-    return select(*(conversation.c[name] for name in _METADATA), transcript.c.messages).join(
+    return select(*(conversation.c[name] for name in METADATA), transcript.c.messages).join(
         transcript
     )
-
-
-def _is_earlier_part(item: Prepared, before: Stored) -> bool:
-    """An export made while the conversation was still going holds nothing new."""
-    is_shorter = len(item.message_digests) < len(before.message_digests)
-    return is_shorter and before.message_digests.startswith(item.message_digests)
-
-
-def _next_state(item: Prepared, before: Stored | None, now: datetime) -> Stored:
-    # New tags or outcomes alone leave the revision, and so the verdicts, as they are.
-    revision = before.revision + (before.message_digests != item.message_digests) if before else 1
-    placed_at = item.conversation.started_at or (before.placed_at if before else now)
-    return Stored(revision, placed_at, item.message_digests, item.placeholders)
-
-
-def _conversation_row(item: Prepared, state: Stored) -> dict[str, Any]:
-    return {
-        **{name: getattr(item.conversation, name) for name in _METADATA},
-        **{name: getattr(item.measures, name) for name in _MEASURES},
-        "revision": state.revision,
-        "placed_at": state.placed_at,
-        "sample_rank": _sample_rank(item.conversation.id),
-        "opening_intent": None,
-        "intent_model_id": 0,
-    }
-
-
-def _sample_rank(id_: str) -> int:
-    # A digest, not a draw: a rerun picks the same conversations, and a larger sample keeps them.
-    return int.from_bytes(blake2b(id_.encode(), digest_size=7).digest())

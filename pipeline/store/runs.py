@@ -9,7 +9,7 @@ from sqlalchemy import ColumnElement, Connection, func, select
 
 from pipeline.model.conversation import Rejected
 from pipeline.store.database import Store, upsert
-from pipeline.store.tables import judge_call, rejected_row, run
+from pipeline.store.tables import judge_call, rejected_row, run, source_cursor
 
 
 @dataclass(frozen=True)
@@ -57,15 +57,23 @@ def save_rejected(store: Store, run_id: int, rows: Sequence[Rejected]) -> None:
             upsert(connection, rejected_row, [{**asdict(row), "run_id": run_id} for row in rows])
 
 
-def read_rejected(
-    connection: Connection, limit: int, run_id: int | None = None
-) -> tuple[int, list[Rejected]]:
+def read_rejected(connection: Connection, limit: int | None) -> tuple[int, list[Rejected]]:
     """How many there are, and the first of them, from the newest run back."""
     c = rejected_row.c
-    where = [] if run_id is None else [c.run_id == run_id]
-    count = connection.scalar(select(func.count()).select_from(rejected_row).where(*where))
-    query = select(c.file, c.line, c.cause).where(*where).order_by(c.run_id.desc(), c.file, c.line)
+    count = connection.scalar(select(func.count()).select_from(rejected_row))
+    query = select(c.file, c.line, c.cause).order_by(c.run_id.desc(), c.file, c.line)
     return count or 0, [Rejected(*row) for row in connection.execute(query.limit(limit))]
+
+
+def read_cursor(store: Store) -> str | None:
+    with store.read() as connection:
+        position: str | None = connection.scalar(select(source_cursor.c.position))
+    return position
+
+
+def save_cursor(store: Store, position: str | None) -> None:
+    with store.write() as connection:
+        upsert(connection, source_cursor, [{"id": 1, "position": position}])
 
 
 def record_call(

@@ -92,9 +92,36 @@ seen_record = Table(
     "seen_record",
     metadata,
     Column("digest", LargeBinary, primary_key=True),
-    Column("conversation_id", ForeignKey("conversation.id"), nullable=False),
+    Column("conversation_id", Text, nullable=False),
     sqlite_with_rowid=False,
     comment="One row per distinct input record, so that an old file cannot undo a newer one.",
+)
+
+link = Table(
+    "link",
+    metadata,
+    Column("digest", LargeBinary, primary_key=True),
+    Column("conversation_id", Text, nullable=False, index=True),
+    Column("is_named", Boolean, nullable=False),
+    sqlite_with_rowid=False,
+    comment="One row per trace or response id, so that its later records find their conversation.",
+)
+
+waiting_facts = Table(
+    "waiting_facts",
+    metadata,
+    Column("conversation_id", Text, primary_key=True),
+    Column("facts", JSON, nullable=False),
+    Column("placeholders", JSON, nullable=False),
+    comment="One row per conversation whose details or scores came before any of its messages.",
+)
+
+source_cursor = Table(
+    "source_cursor",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("position", Text),
+    comment="One row: how far the SQL source has been read.",
 )
 
 judge = Table(

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from pipeline.model.metric import Metric
+from pipeline.model.metric import NPS_METRIC, Metric
 from pipeline.model.rating import MAX_FAILED_RUNS
 from pipeline.store.snapshot import Snapshot
 from pipeline.warehouse.flags import with_flags
@@ -49,7 +49,9 @@ def derive_facts(snapshot: Snapshot, recipe: Recipe) -> dict[str, pl.DataFrame]:
         conversation_id="id",
         current_revision="revision",
     )
-    ratings = _readable(snapshot.ratings.join(context, on="conversation_id"), recipe)
+    ratings = _readable(
+        _with_surveys_from_outcomes(snapshot).join(context, on="conversation_id"), recipe
+    )
     verdicts = ratings.filter(pl.col("source") == "judge", ~pl.col("on_earlier_text"))
     people = _weigh_people(ratings.filter(pl.col("source") != "judge"))
     wanted = _wanted_cells(context, people, recipe)
@@ -91,6 +93,29 @@ def _with_dimensions(conversations: pl.DataFrame) -> pl.DataFrame:
         intent=pl.col("intent").fill_null(opening_intent),
         user_key=user.fill_null(pl.col("sample_rank")),
     )
+
+
+def _with_surveys_from_outcomes(snapshot: Snapshot) -> pl.DataFrame:
+    """An `nps` that came with a conversation is a survey answer, unless one was imported for it."""
+    surveyed = snapshot.ratings.filter(source="survey")
+    answers = (
+        snapshot.outcomes.filter(
+            pl.col("metric").str.to_lowercase() == "nps", pl.col("score") % 1 == 0
+        )
+        .unique("conversation_id", keep="first")
+        .join(surveyed, on="conversation_id", how="anti")
+        .join(snapshot.conversations.select("revision", conversation_id="id"), on="conversation_id")
+        .filter(pl.col("score").is_between(0, 10))
+        .with_columns(
+            metric=pl.lit(NPS_METRIC),
+            source=pl.lit("survey"),
+            rater=pl.lit("survey"),
+            status=pl.lit("scored"),
+            value=pl.col("score").cast(pl.Int64),
+            selection=pl.lit("chosen"),
+        )
+    )
+    return _conform([snapshot.ratings, answers], snapshot.ratings.schema)
 
 
 def _readable(ratings: pl.DataFrame, recipe: Recipe) -> pl.DataFrame:

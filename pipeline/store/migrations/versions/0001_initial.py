@@ -76,6 +76,15 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("digest"),
     )
     op.create_table(
+        "link",
+        sa.Column("digest", sa.LargeBinary(), nullable=False),
+        sa.Column("conversation_id", sa.Text(), nullable=False),
+        sa.Column("is_named", sa.Boolean(), nullable=False),
+        sa.PrimaryKeyConstraint("digest"),
+        sqlite_with_rowid=False,
+    )
+    op.create_index("ix_link_conversation_id", "link", ["conversation_id"])
+    op.create_table(
         "rating",
         sa.Column("conversation_id", sa.Text(), nullable=False),
         sa.Column("metric", sa.Text(), nullable=False),
@@ -107,6 +116,26 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id"),
     )
     op.create_table(
+        "seen_record",
+        sa.Column("digest", sa.LargeBinary(), nullable=False),
+        sa.Column("conversation_id", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("digest"),
+        sqlite_with_rowid=False,
+    )
+    op.create_table(
+        "source_cursor",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("position", sa.Text()),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_table(
+        "waiting_facts",
+        sa.Column("conversation_id", sa.Text(), nullable=False),
+        sa.Column("facts", sa.JSON(), nullable=False),
+        sa.Column("placeholders", sa.JSON(), nullable=False),
+        sa.PrimaryKeyConstraint("conversation_id"),
+    )
+    op.create_table(
         "judge_call",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("run_id", sa.Integer(), nullable=False),
@@ -132,17 +161,6 @@ def upgrade() -> None:
             ["run.id"],
         ),
         sa.PrimaryKeyConstraint("file", "line"),
-    )
-    op.create_table(
-        "seen_record",
-        sa.Column("digest", sa.LargeBinary(), nullable=False),
-        sa.Column("conversation_id", sa.Text(), nullable=False),
-        sa.ForeignKeyConstraint(
-            ["conversation_id"],
-            ["conversation.id"],
-        ),
-        sa.PrimaryKeyConstraint("digest"),
-        sqlite_with_rowid=False,
     )
     op.create_table(
         "transcript",
