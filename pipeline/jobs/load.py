@@ -94,7 +94,8 @@ class _Loader:
         account.rejected += len(self._rejected)
         account.first_rejected += self._rejected[: LISTED_REJECTIONS - len(account.first_rejected)]
         if unseen := self._unseen():
-            self._in_flight.append(self._executor.submit(prepare, unseen, self._project.key))
+            key, privacy = self._project.key, self._project.settings.privacy
+            self._in_flight.append(self._executor.submit(prepare, unseen, key, privacy))
         self._arrivals.update(["duplicates"] * (len(self._batch) - len(unseen)))
         self._batch, self._batch_chars, self._rejected = [], 0, []
         while len(self._in_flight) > keep_in_flight:

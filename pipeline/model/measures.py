@@ -1,7 +1,19 @@
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 SentimentShift = Literal["worse", "better", "none"]
+Mood = Literal["negative", "neutral", "positive"]
+Shown = Literal[
+    "repeated_request",
+    "asked_for_human",
+    "handed_off",
+    "corrected_assistant",
+    "assistant_repeated",
+    "mood_worsened",
+    "mood_improved",
+    "tool_error",
+    "slowest_reply",
+]
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,3 +33,10 @@ class Measures:
     asked_for_human: bool
     sentiment_shift: SentimentShift
     opening: str  # the user's first words that say what they came for
+    handed_off: bool = False
+    corrected_assistant: bool = False
+    assistant_repeated: bool = False
+    sentiment_start: Mood = "neutral"
+    sentiment_end: Mood = "neutral"
+    reply_seconds: float | None = None  # the median wait for a reply
+    evidence: dict[Shown, int] = field(default_factory=dict)  # the message that shows each signal

@@ -15,6 +15,7 @@ from pydantic import (
 
 from pipeline.model.errors import ChatgaugeError
 from pipeline.model.names import SETTINGS_FILE
+from pipeline.model.privacy_settings import PrivacySettings
 from pipeline.model.section import Section, Text
 from pipeline.model.source_settings import SourceSettings
 
@@ -74,6 +75,7 @@ class Settings(Section):
     timezone: str = "UTC"
     notice: str = ""
     source: SourceSettings = SourceSettings()
+    privacy: PrivacySettings = PrivacySettings()
     judge: JudgeSettings = JudgeSettings()
     metrics: dict[MetricName, MetricSettings] = {}
     intents: dict[Text, IntentSettings] = {}

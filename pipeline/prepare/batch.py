@@ -6,13 +6,14 @@ from dataclasses import replace
 from pipeline.model.conversation import Conversation, Message
 from pipeline.model.key import DIGEST_BYTES, Key
 from pipeline.model.prepared import Masked, Prepared, Raw
+from pipeline.model.privacy_settings import PrivacySettings
 from pipeline.prepare.merge import Said, merge_messages
 from pipeline.prepare.privacy.mask import mask_conversation
 from pipeline.prepare.renumber import renumbered
 from pipeline.prepare.signals.measure import measure
 
 
-def prepare(batch: Sequence[Raw], key: Key) -> list[Prepared]:
+def prepare(batch: Sequence[Raw], key: Key, privacy: PrivacySettings) -> list[Prepared]:
     prepared = []
     for raw in batch:
         masked = _mask(raw, key)

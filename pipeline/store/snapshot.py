@@ -16,7 +16,7 @@ CONVERSATIONS_PER_SNAPSHOT = 50_000
 _ROWS_PER_FETCH = 20_000
 
 _TYPES: dict[type, Any] = {str: pl.String, int: pl.Int64, float: pl.Float64, bool: pl.Boolean}
-_UNPUBLISHED = {"placed_at", "tags", "outcomes", "intent_model_id"}
+_UNPUBLISHED = {"placed_at", "tags", "outcomes", "evidence", "intent_model_id"}
 
 _CONVERSATIONS = select(
     *(column for column in conversation.c if column.name not in _UNPUBLISHED), intent_label.c.intent

@@ -13,6 +13,7 @@ from sqlalchemy import (
     Dialect,
     Double,
     ForeignKey,
+    Index,
     Integer,
     LargeBinary,
     MetaData,
@@ -70,10 +71,18 @@ conversation = Table(
     Column("tools", Text, nullable=False),
     Column("repeated_request", Boolean, nullable=False),
     Column("asked_for_human", Boolean, nullable=False),
+    Column("handed_off", Boolean, nullable=False),
+    Column("corrected_assistant", Boolean, nullable=False),
+    Column("assistant_repeated", Boolean, nullable=False),
+    Column("sentiment_start", Text, nullable=False),
+    Column("sentiment_end", Text, nullable=False),
     Column("sentiment_shift", Text, nullable=False),
+    Column("reply_seconds", Double),
+    Column("evidence", JSON, nullable=False),
     Column("opening", Text, nullable=False),
     Column("opening_intent", Text),
     Column("intent_model_id", Integer, nullable=False, index=True),  # 0 until one is assigned
+    Index("ix_conversation_user", "user_id", "started_at"),
     comment="One row per conversation, at its latest revision.",
 )
 

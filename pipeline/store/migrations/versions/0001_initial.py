@@ -32,7 +32,14 @@ def upgrade() -> None:
         sa.Column("tools", sa.Text(), nullable=False),
         sa.Column("repeated_request", sa.Boolean(), nullable=False),
         sa.Column("asked_for_human", sa.Boolean(), nullable=False),
+        sa.Column("handed_off", sa.Boolean(), nullable=False),
+        sa.Column("corrected_assistant", sa.Boolean(), nullable=False),
+        sa.Column("assistant_repeated", sa.Boolean(), nullable=False),
+        sa.Column("sentiment_start", sa.Text(), nullable=False),
+        sa.Column("sentiment_end", sa.Text(), nullable=False),
         sa.Column("sentiment_shift", sa.Text(), nullable=False),
+        sa.Column("reply_seconds", sa.Double()),
+        sa.Column("evidence", sa.JSON(), nullable=False),
         sa.Column("opening", sa.Text(), nullable=False),
         sa.Column("opening_intent", sa.Text()),
         sa.Column("intent_model_id", sa.Integer(), nullable=False),
@@ -40,6 +47,7 @@ def upgrade() -> None:
     )
     op.create_index("ix_conversation_intent_model_id", "conversation", ["intent_model_id"])
     op.create_index("ix_conversation_placed_at", "conversation", ["placed_at"])
+    op.create_index("ix_conversation_user", "conversation", ["user_id", "started_at"])
     op.create_table(
         "dirty_day",
         sa.Column("id", sa.Integer(), nullable=False),
