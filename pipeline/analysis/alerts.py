@@ -15,6 +15,7 @@ BASELINE_DAYS = 28
 FEWEST_BASELINE_DAYS = 7
 FEWEST_CONVERSATIONS = 20
 RECOVERED_AFTER_CONVERSATIONS = 50
+RECOVERED_AFTER_ERRORS = 3.5
 
 
 @dataclass(frozen=True)
@@ -62,9 +63,17 @@ def _follow(days: Days, since: int, fired: int) -> Incident:
     last = fired + int(np.flatnonzero((total := np.cumsum(excess)) == total.max())[-1])
     strength = abs(_z(days, np.array([since]), np.array([last + 1]))[0])
     # A good day or two at the end of the data is not yet a recovery.
-    ongoing = days[last + 1 :, 0].sum() < RECOVERED_AFTER_CONVERSATIONS
+    ongoing = not _has_recovered(days[since : last + 1], days[last + 1 :])
+    last = len(days) - 1 if ongoing else last
     change = _mean(days[since : last + 1]) - baseline
-    return Incident(since, fired, last, bool(ongoing), change, float(strength))
+    return Incident(since, fired, last, ongoing, change, float(strength))
+
+
+def _has_recovered(during: Days, after: Days) -> bool:
+    if after[:, 0].sum() < RECOVERED_AFTER_CONVERSATIONS:
+        return False
+    mean, spread, size, _ = _moments(after.sum(axis=0))
+    return bool(abs(mean - _mean(during)) > RECOVERED_AFTER_ERRORS * np.sqrt(spread / size))
 
 
 def _mean(days: Days) -> float:

@@ -1,0 +1,32 @@
+import sqlite3
+from contextlib import closing
+from zoneinfo import ZoneInfo
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+
+from pipeline.model.errors import ChatgaugeError
+from pipeline.store.database import Store
+from pipeline.store.tables import metadata
+
+UTC = ZoneInfo("UTC")
+
+
+def test_the_migrations_build_exactly_the_declared_tables(tmp_path):
+    with Store(tmp_path / "store.sqlite", UTC).read() as connection:
+        assert compare_metadata(MigrationContext.configure(connection), metadata) == []
+
+
+def test_a_store_from_a_newer_release_is_refused(tmp_path):
+    Store(path := tmp_path / "store.sqlite", UTC)
+    with closing(sqlite3.connect(path)) as connection, connection:
+        connection.execute("UPDATE alembic_version SET version_num = '9999'")
+    with pytest.raises(ChatgaugeError, match="newer chatgauge"):
+        Store(path, UTC)
+
+
+def test_a_damaged_store_gets_a_plain_message(tmp_path):
+    (path := tmp_path / "store.sqlite").write_bytes(b"not a database" * 100)
+    with pytest.raises(ChatgaugeError, match="Cannot use"):
+        Store(path, UTC)
