@@ -16,13 +16,13 @@ from pipeline.prepare.signals.measure import measure
 def prepare(batch: Sequence[Raw], key: Key, privacy: PrivacySettings) -> list[Prepared]:
     prepared = []
     for raw in batch:
-        masked = _mask(raw, key)
+        masked = _mask(raw, key, privacy)
         adds_nothing = raw.stored == [masked]
         prepared.append(Prepared(masked, measure(masked.conversation), raw.origin, adds_nothing))
     return prepared
 
 
-def _mask(raw: Raw, key: Key) -> Masked:
+def _mask(raw: Raw, key: Key, privacy: PrivacySettings) -> Masked:
     said = [Said(key.digest("message", _words(m)), m) for m in raw.conversation.messages]
     known: dict[str, str] = {}
     stored = []
@@ -35,7 +35,7 @@ def _mask(raw: Raw, key: Key) -> Masked:
     # Masked as a whole: today's answer may follow yesterday's question, and today's name may
     # stand unannounced in yesterday's text.
     whole = replace(raw.conversation, messages=[one.message for one in said])
-    conversation, placeholders = mask_conversation(whole, key, known)
+    conversation, placeholders = mask_conversation(whole, key, known, privacy)
     for part in parts:
         conversation = _with_facts_of(part.conversation, conversation)
     return Masked(conversation, b"".join(one.digest for one in said), placeholders)

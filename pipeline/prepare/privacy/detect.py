@@ -8,17 +8,19 @@ from pipeline.prepare.privacy.kinds import Kind
 from pipeline.prepare.privacy.labels import find_labels
 from pipeline.prepare.privacy.name_cues import find_names
 from pipeline.prepare.privacy.numbers import find_long_numbers, find_phones
+from pipeline.prepare.privacy.own_patterns import Patterns, find_own_patterns
 from pipeline.prepare.privacy.shapes import find_keys, find_shapes
 from pipeline.prepare.privacy.transcript import Passage, Transcript
 from pipeline.prepare.privacy.unannounced import find_unannounced_names
 
 
-def detect(passages: Sequence[Passage]) -> Transcript:
+def detect(passages: Sequence[Passage], patterns: Patterns = ()) -> Transcript:
     """Run the detectors, surest first: each sees only what the earlier ones left."""
     transcript = Transcript(passages)
     labels = find_labels(transcript)
     answers = list(cues.replies(transcript, labels))
 
+    find_own_patterns(transcript, patterns)
     find_fields(transcript)
     find_keys(transcript)
     # A password may look like anything, so it goes before the shapes that could split it.

@@ -23,7 +23,10 @@ class Kind(StrEnum):
     NUMBER = "NUMBER"  # long enough to identify someone, with nothing to say what it is
 
 
-PLACEHOLDER = re.compile(rf"\[({'|'.join(Kind)})_([0-9]{{1,9}})\]")
+# A user's pattern may bring any name, but [AB_1234567] is more likely an id in brackets.
+PLACEHOLDER = re.compile(
+    rf"\[({'|'.join(Kind)}|[A-Z][A-Z_]{{0,29}}(?=_[1-9][0-9]{{0,3}}\]))_([0-9]{{1,9}})\]"
+)
 
 
 class Finding(NamedTuple):
@@ -31,4 +34,12 @@ class Finding(NamedTuple):
 
     start: int
     end: int
-    kind: Kind
+    kind: str  # a Kind, or the name of one of the user's patterns
+
+
+def kind_named(name: str) -> str:
+    return Kind.__members__.get(name, name)
+
+
+def kind_of(placeholder: str) -> str:
+    return kind_named(placeholder[1:].rpartition("_")[0])

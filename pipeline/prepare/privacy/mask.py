@@ -1,18 +1,17 @@
 """Replace personal values with typed placeholders that hold for a whole conversation."""
 
-import unicodedata
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import replace
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
-from itertools import count
 
-from pipeline.model.conversation import Conversation, Message
+from pipeline.model.conversation import Conversation
 from pipeline.model.key import Key
+from pipeline.model.privacy_settings import PrivacySettings
+from pipeline.prepare.privacy.allow_list import AllowedText, allow_list
 from pipeline.prepare.privacy.detect import detect
-from pipeline.prepare.privacy.fields import SPEAKER
 from pipeline.prepare.privacy.folding import normalise
-from pipeline.prepare.privacy.json_text import Path, rewrite
-from pipeline.prepare.privacy.kinds import Kind
+from pipeline.prepare.privacy.kinds import Finding, Kind, kind_of
+from pipeline.prepare.privacy.own_patterns import Patterns
+from pipeline.prepare.privacy.passages import composed, passages_of, rewrite_conversation
 from pipeline.prepare.privacy.placeholders import Placeholders
 from pipeline.prepare.privacy.repeats import Replacement, hashed_phrases, is_the_value, repeats
 from pipeline.prepare.privacy.transcript import Passage, Transcript
@@ -20,91 +19,48 @@ from pipeline.prepare.privacy.words import is_ordinary
 
 _HashedPhrases = Mapping[str, list[tuple[str, int, int]]]
 
+_BUILT_IN_RULES = PrivacySettings()
 _LONGEST_CACHED_NOTE = 500
 
 
 def mask_conversation(
-    conversation: Conversation, key: Key, known: Mapping[str, str]
+    conversation: Conversation,
+    key: Key,
+    known: Mapping[str, str],
+    privacy: PrivacySettings = _BUILT_IN_RULES,
 ) -> tuple[Conversation, dict[str, str]]:
     """Return the masked conversation, and each masked value's keyed digest with its placeholder.
 
     Pass that mapping back as `known` with a later revision or fragment of the same conversation.
     """
-    passages: list[Passage] = []
-    _rewrite_conversation(conversation, passages.append)
-    # JSON repeats its keys and values, and unlike a reply they mean the same wherever they stand.
-    passages = _without_repeated_data(passages)
-    transcript = detect(passages)
+    transcript = detect(passages_of(conversation), tuple(privacy.patterns.items()))
     placeholders = _placeholders_for(transcript, key, known)
     user_id = conversation.user_id
     if user_id and _is_distinctive(user_id) and normalise(user_id) in "".join(transcript.words):
         placeholders.assign(user_id, Kind.EMAIL if "@" in user_id else Kind.USERNAME)
-    masked = _mask(transcript, placeholders, hashed_phrases(transcript, key) if known else {})
-    result = _rewrite_conversation(conversation, masked.get)
+    hashed = hashed_phrases(transcript, key) if known else {}
+    masked = _mask(transcript, placeholders, hashed, privacy)
+    result = rewrite_conversation(conversation, masked.get)
     result.user_id = user_id and key.digest("user", user_id).hex()
     return result, placeholders.known
 
 
-def mask_text(text: str, key: Key, known: Mapping[str, str]) -> str:
+def mask_text(
+    text: str, key: Key, known: Mapping[str, str], privacy: PrivacySettings = _BUILT_IN_RULES
+) -> str:
     """Mask a note about a conversation, with the placeholders that the conversation has."""
     read = _read_note if len(text) <= _LONGEST_CACHED_NOTE else _read_note.__wrapped__
-    transcript, hashed = read(text, key)
+    transcript, hashed = read(text, key, tuple(privacy.patterns.items()))
     if not transcript.findings and hashed.keys().isdisjoint(known):
         return text
-    masked = _mask(transcript, _placeholders_for(transcript, key, known), hashed)
+    masked = _mask(transcript, _placeholders_for(transcript, key, known), hashed, privacy)
     return masked.get(transcript.passages[0], text)
 
 
 @lru_cache(maxsize=2048)  # a judge gives the same reason for many conversations
-def _read_note(text: str, key: Key) -> tuple[Transcript, _HashedPhrases]:
-    transcript = detect([Passage(_composed(text), "note")])
+def _read_note(text: str, key: Key, patterns: Patterns) -> tuple[Transcript, _HashedPhrases]:
+    transcript = detect([Passage(composed(text), "note")], patterns)
     return transcript, hashed_phrases(transcript, key)
-
-
-def _rewrite_conversation(
-    conversation: Conversation, change: Callable[[Passage], str | None]
-) -> Conversation:
-    """Copy the conversation. `change` gives a passage's new text, or None to leave it as it is."""
-    documents = count(1)
-
-    def rewritten(text: str, role: str = "data", path: Path = ()) -> str:
-        if text[:1].isalpha() and "\\u" not in text:
-            return change(Passage(_composed(text), role, path)) or text
-        document = next(documents)
-
-        def change_part(part: str, at: Path, is_json: bool) -> str:
-            place = ("data", at, document if at else 0) if is_json else (role, at, 0)
-            return change(Passage(_composed(part), *place)) or part
-
-        return rewrite(text, change_part, path)
-
-    messages: list[Message] = []
-    for original in conversation.messages:
-        message = original.copy()
-        if message["role"] == "user" and "name" in message:
-            message["name"] = rewritten(message["name"], path=SPEAKER)
-        if message["content"]:
-            message["content"] = rewritten(message["content"], message["role"])
-        if "tool_calls" in message:
-            message["tool_calls"] = [call.copy() for call in message["tool_calls"]]
-            for call in message["tool_calls"]:
-                function = call["function"] = call["function"].copy()
-                function["arguments"] = rewritten(function["arguments"])
-        messages.append(message)
-    tags = {
-        rewritten(name): rewritten(value, path=(name,)) for name, value in conversation.tags.items()
-    }
-    return replace(conversation, messages=messages, tags=tags, outcomes=dict(conversation.outcomes))
-
-
-def _without_repeated_data(passages: list[Passage]) -> list[Passage]:
-    data = dict.fromkeys(passage for passage in passages if passage.role == "data")
-    return [*(passage for passage in passages if passage.role != "data"), *data]
-
-
-def _composed(text: str) -> str:
-    """Join accents to their letters, so that they do not split a word."""
-    return text if text.isascii() else unicodedata.normalize("NFC", text)
 
 
 def _is_distinctive(user_id: str) -> bool:
@@ -119,21 +75,37 @@ def _placeholders_for(transcript: Transcript, key: Key, known: Mapping[str, str]
 
 
 def _mask(
-    transcript: Transcript, placeholders: Placeholders, hashed: _HashedPhrases
+    transcript: Transcript,
+    placeholders: Placeholders,
+    hashed: _HashedPhrases,
+    privacy: PrivacySettings,
 ) -> dict[Passage, str]:
     """Return the new text of each passage that has something to mask."""
-    earlier = [
+    allowed = AllowedText(transcript, allow_list(privacy.allow)) if privacy.allow else None
+    findings = transcript.findings[len(transcript.placeholders) :]
+    if allowed:
+        findings = [Finding(*part, f.kind) for f in findings for part in allowed.parts_to_mask(*f)]
+    again = [
         (start, end, placeholders.known[digest])
         for digest in hashed.keys() & placeholders.known.keys()
         for phrase, start, end in hashed[digest]
         if is_the_value(transcript, phrase, start, end, placeholders.known[digest])
     ]
-    replacements = [*_assign(transcript, placeholders), *earlier]
+    replacements = list(_assign(findings, transcript.text, placeholders))
     if placeholders.by_spelling:
-        replacements += repeats(transcript, placeholders.by_spelling)
+        again += repeats(transcript, placeholders.by_spelling)
+    if allowed:
+        again = [
+            (*part, placeholder)
+            for start, end, placeholder in again
+            for part in allowed.parts_to_mask(start, end, kind_of(placeholder))
+        ]
+    return _replaced(transcript, _merged([*replacements, *again], transcript.text))
 
+
+def _replaced(transcript: Transcript, replacements: Iterable[Replacement]) -> dict[Passage, str]:
     by_passage: dict[int, list[Replacement]] = {}
-    for replacement in _merged(replacements, transcript.text):
+    for replacement in replacements:
         by_passage.setdefault(transcript.index_at(replacement[0]), []).append(replacement)
     masked = {}
     for index, found in by_passage.items():
@@ -146,9 +118,9 @@ def _mask(
     return masked
 
 
-def _assign(transcript: Transcript, placeholders: Placeholders) -> Iterator[Replacement]:
-    findings = transcript.findings[len(transcript.placeholders) :]
-    text = transcript.text
+def _assign(
+    findings: Sequence[Finding], text: str, placeholders: Placeholders
+) -> Iterator[Replacement]:
     # The surest detector came first, and has the say on what kind a value is.
     kinds = {text[start:end]: kind for start, end, kind in reversed(findings)}
     # Full names first, so that a lone first name or surname joins its owner.

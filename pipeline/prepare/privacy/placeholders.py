@@ -28,11 +28,11 @@ class Placeholders:
             if match := PLACEHOLDER.fullmatch(placeholder):
                 self._last_number[match[1]] = max(self._last_number[match[1]], int(match[2]))
 
-    def assign(self, value: str, kind: Kind) -> str:
+    def assign(self, value: str, kind: str) -> str:
         whole = normalise(value)
         if whole in self.by_spelling:
             return self.by_spelling[whole]
-        spellings = {s: digest(self._key, s) for s in (whole, *_other_spellings(value, kind))}
+        spellings = {s: digest(self._key, s) for s in (whole, *other_spellings(value, kind))}
         placeholder = self.known.get(spellings[whole]) or self._same_as(spellings, kind)
         if placeholder is None:
             self._last_number[kind] += 1
@@ -42,7 +42,7 @@ class Placeholders:
             self.by_spelling[spelling] = self.known.setdefault(hashed, placeholder)
         return placeholder
 
-    def _same_as(self, spellings: Mapping[str, str], kind: Kind) -> str | None:
+    def _same_as(self, spellings: Mapping[str, str], kind: str) -> str | None:
         """The placeholder of an earlier value that this one spells differently."""
         earlier = [self.known.get(hashed) for hashed in list(spellings.values())[1:]]
         for placeholder in filter(None, earlier):
@@ -57,7 +57,7 @@ class Placeholders:
         return None
 
 
-def _other_spellings(value: str, kind: Kind) -> list[str]:
+def other_spellings(value: str, kind: str) -> list[str]:
     match kind:
         case Kind.PERSON:
             return name_parts(value)

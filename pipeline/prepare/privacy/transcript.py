@@ -8,7 +8,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from pipeline.prepare.privacy.folding import WORD, fold
-from pipeline.prepare.privacy.kinds import PLACEHOLDER, Finding, Kind
+from pipeline.prepare.privacy.kinds import PLACEHOLDER, Finding, kind_named
 
 # Patterns match neither of these, so none runs from one passage into the next or into a finding.
 BREAK, BLANK = "\0", "\1"
@@ -46,7 +46,7 @@ class Transcript:
 
         # Earlier placeholders count as findings: masked text then reads as the raw text did.
         for match in PLACEHOLDER.finditer(self.text):
-            self.claim(*match.span(), Kind(match[1]))
+            self.claim(*match.span(), kind_named(match[1]))
         self.placeholders = list(self.findings)
         self.folded = self.unclaimed()
 
@@ -67,7 +67,7 @@ class Transcript:
     def is_public(self, start: int, end: int) -> bool:
         return self.folded[start:end] in self.public
 
-    def claim(self, start: int, end: int, kind: Kind) -> bool:
+    def claim(self, start: int, end: int, kind: str) -> bool:
         """Record a finding, unless an earlier and so surer detector has part of it."""
         if start >= end or self._claimed.find(1, start, end) >= 0:
             return False

@@ -1,0 +1,80 @@
+"""Applies today's privacy rules to what is already stored."""
+
+from collections.abc import Sequence
+
+from filelock import FileLock
+
+from pipeline.jobs.intents import assign_intents
+from pipeline.jobs.publish import publish, warehouse_folder
+from pipeline.model.conversation import Conversation
+from pipeline.model.prepared import Masked
+from pipeline.model.progress import Progress, no_progress
+from pipeline.prepare.privacy.again import Remasker
+from pipeline.prepare.signals.measure import measure
+from pipeline.project import Project
+from pipeline.store import remasking
+from pipeline.store.conversations import find_masked
+from pipeline.store.database import Store
+from pipeline.store.ratings import mark_conversations_dirty
+from pipeline.warehouse.files import MANIFEST, Manifest
+
+BATCH_ROWS = 250
+
+
+def remask(project: Project, progress: Progress = no_progress) -> int:
+    """Return how many conversations changed, in their text or their notes.
+
+    The erasing steps run even if none did, so that a rerun finishes an interrupted one.
+    """
+    store = project.store
+    with project.only_run():
+        remasker = Remasker(project.key, project.settings.privacy)
+        with store.read() as connection:
+            total = remasking.count_ids(connection)
+        changed = done = 0
+        for ids in remasking.batches_of_ids(store, BATCH_ROWS):
+            progress("Masking again", done, max(done, total))
+            changed += _remask_batch(store, remasker, ids)
+            done += len(ids)
+        assign_intents(project, progress)
+        publish(project, progress)
+        _delete_retired_files(project)
+        remasking.erase_replaced_text(store)
+    return changed
+
+
+def _remask_batch(store: Store, remasker: Remasker, ids: Sequence[str]) -> int:
+    with store.read() as connection:
+        stored, notes = find_masked(connection, ids), remasking.read_notes(connection, ids)
+    conversations, new_notes = [], []
+    for id_ in ids:
+        before = stored.get(id_) or Masked(Conversation(id=id_, messages=[]), b"", {})
+        rows = notes.get(id_, [])
+        after, texts = remasker.remask(before, [row.reason for row in rows])
+        if after.conversation != before.conversation:
+            conversations.append((after, measure(after.conversation)))
+        new_notes += [(r, text) for r, text in zip(rows, texts, strict=True) if text != r.reason]
+
+    changed = {masked.conversation.id for masked, _ in conversations}
+    changed |= {row.conversation_id for row, _ in new_notes}
+    with store.write() as connection:
+        for masked, measures in conversations:
+            if masked.conversation.messages:
+                remasking.replace_conversation(connection, masked, measures)
+                remasking.drop_intent_models(store, connection)
+            else:
+                remasking.replace_waiting_facts(connection, masked)
+        for row, text in new_notes:
+            remasking.replace_note(connection, row, text)
+        mark_conversations_dirty(store, connection, changed)
+    return len(changed)
+
+
+def _delete_retired_files(project: Project) -> None:
+    """Publishing keeps them a while for open readers, but they hold the old openings and tags."""
+    folder = warehouse_folder(project)
+    with FileLock(folder / "publish.lock"):
+        in_use = Manifest.model_validate_json((folder / MANIFEST).read_bytes()).sizes
+        for path in folder.glob("*.parquet"):
+            if path.name not in in_use:
+                path.unlink()

@@ -1,0 +1,95 @@
+"""Replaces stored text in place, and erases what it replaced."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+from typing import Any
+
+from sqlalchemy import Connection, Row, func, select, union
+
+from pipeline.model.errors import ChatgaugeError
+from pipeline.model.measures import Measures
+from pipeline.model.prepared import Masked
+from pipeline.store.database import Store
+from pipeline.store.tables import conversation, intent_model, rating, transcript, waiting_facts
+
+# A note may have come before its conversation, and so may a conversation's tags.
+_ID_COLUMNS = (conversation.c.id, waiting_facts.c.conversation_id, rating.c.conversation_id)
+
+
+def count_ids(connection: Connection) -> int:
+    ids = union(*map(select, _ID_COLUMNS)).subquery()
+    return connection.scalar(select(func.count()).select_from(ids)) or 0
+
+
+def batches_of_ids(store: Store, size: int) -> Iterator[list[str]]:
+    """Every id under which text may be stored. No read stays open between batches."""
+    last = ""
+    while True:
+        with store.read() as connection:
+            queries = (
+                select(id_).where(id_ > last).distinct().order_by(id_).limit(size)
+                for id_ in _ID_COLUMNS
+            )
+            ids = sorted({id_ for query in queries for id_ in connection.scalars(query)})[:size]
+        if not ids:
+            return
+        yield ids
+        last = ids[-1]
+
+
+def read_notes(connection: Connection, ids: Sequence[str]) -> dict[str, list[Row[Any]]]:
+    """Each conversation's notes and judge reasons, with the keys of their ratings."""
+    query = select(*rating.primary_key, rating.c.reason).where(
+        rating.c.conversation_id.in_(ids), rating.c.reason.is_not(None)
+    )
+    notes: dict[str, list[Row[Any]]] = {}
+    for row in connection.execute(query):
+        notes.setdefault(row.conversation_id, []).append(row)
+    return notes
+
+
+def replace_note(connection: Connection, note: Row[Any], text: str) -> None:
+    # Matching the old text too leaves alone a note that a reviewer has rewritten meanwhile.
+    is_this = [rating.c[name] == value for name, value in note._asdict().items()]
+    connection.execute(rating.update().where(*is_this).values(reason=text))
+
+
+def replace_waiting_facts(connection: Connection, masked: Masked) -> None:
+    is_this = waiting_facts.c.conversation_id == masked.conversation.id
+    values = {"facts": masked.conversation, "placeholders": masked.placeholders}
+    connection.execute(waiting_facts.update().where(is_this).values(values))
+
+
+def replace_conversation(connection: Connection, masked: Masked, measures: Measures) -> None:
+    """The revision and the hashes of the raw text stay: nobody said anything new."""
+    text = masked.conversation
+    connection.execute(
+        conversation.update()
+        .where(conversation.c.id == text.id)
+        .values(tags=text.tags, **asdict(measures))
+    )
+    connection.execute(
+        transcript.update()
+        .where(transcript.c.conversation_id == text.id)
+        .values(messages=text.messages, placeholders=masked.placeholders)
+    )
+
+
+def drop_intent_models(store: Store, connection: Connection) -> None:
+    """They hold words of the old text, as do the names of the intents that they discovered."""
+    if connection.execute(intent_model.delete()).rowcount:
+        connection.execute(conversation.update().values(opening_intent=None, intent_model_id=0))
+        store.mark_dirty(connection, connection.scalars(select(conversation.c.placed_at)))
+
+
+def erase_replaced_text(store: Store) -> None:
+    """SQLite keeps old text in free pages and in its log until both are rewritten."""
+    with store.read() as connection:
+        connection.exec_driver_sql("COMMIT")  # neither step runs inside a transaction
+        connection.exec_driver_sql("VACUUM")
+        is_blocked = connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar()
+    if is_blocked:
+        raise ChatgaugeError(
+            "The rules are applied, but another program is reading the store, so the old text is "
+            "still on disk. Close that program and run remask again."
+        )
