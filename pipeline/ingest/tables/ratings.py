@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from pipeline.ingest.canonical import MAX_NAME_CHARS, BadRecord
-from pipeline.ingest.tables.rows import column_name, read_table
+from pipeline.ingest.tables.old_rows import column_name, read_table
 from pipeline.ingest.times import Clock, UnreadableTime
 from pipeline.model.conversation import Rejected
 from pipeline.model.metric import NPS_METRIC, Metric

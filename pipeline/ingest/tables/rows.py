@@ -1,120 +1,173 @@
-"""Reads a table of known columns from CSV, TSV, XLSX, Parquet or JSON Lines, every cell as text."""
+"""Opens CSV, TSV, XLSX or Parquet, told apart by content, as a header and rows of text."""
 
-import csv
-import re
-from collections.abc import Collection, Iterator, Sequence
-from itertools import chain, islice
+import gzip
+import io
+import zlib
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from itertools import islice
 from pathlib import Path
+from typing import IO, Any, TextIO
 
-import polars as pl
-from fastexcel import FastExcelError
-
+from pipeline.ingest.tables.cells import MAX_COLUMNS, Cells, Row, column_name
+from pipeline.ingest.tables.delimited import (
+    HEAD_CHARS,
+    HEADER_WITHIN_ROWS,
+    delimited_rows,
+    find_separator,
+)
 from pipeline.model.conversation import Rejected
 from pipeline.model.errors import ChatgaugeError
 
-Row = tuple[int, dict[str, str]]  # its line number, and its cells by column name
-Cells = tuple[int, Sequence[str]]
+OnProgress = Callable[[float], None]  # told the share that has been read
+OpenRows = Callable[[OnProgress], Iterable[Row]]
 
-HEADER_WITHIN_ROWS = 30
-SEPARATORS = ",;\t|"
+HEAD_ROWS = 1_000
+HEAD_CELL_CHARS = 5_000_000
+ROWS_PER_PROGRESS = 1_000
+
+_WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
-def read_table(
-    path: Path, required: Collection[str], optional: Collection[str] = ()
-) -> Iterator[Row | Rejected]:
+def unwatched(share: float) -> None:
+    """For a pass that only looks ahead."""
+
+
+@dataclass(frozen=True)
+class Table:
+    """Each call of `rows` starts at the top. Rows are as wide as the header, and stripped."""
+
+    file: str
+    header: list[str]
+    rows: OpenRows
+    sheet: str = ""  # named only in a workbook
+
+    @cached_property
+    def head(self) -> list[list[str]]:
+        """The first rows, from which the layout is told."""
+        rows, chars = [], 0
+        for row in islice(self.rows(unwatched), HEAD_ROWS):
+            if not isinstance(row, Rejected):
+                rows.append(row[1])
+                if (chars := chars + sum(map(len, row[1]))) > HEAD_CELL_CHARS:
+                    break
+        return rows
+
+    def column(self, place: int) -> Iterable[str]:
+        """Every value in one column, for the few questions that the first rows cannot settle."""
+        return (row[1][place] for row in self.rows(unwatched) if not isinstance(row, Rejected))
+
+    def rejected(self, line: int, cause: object) -> Rejected:
+        return Rejected(self.file, line, f"{cause}{f' (sheet {self.sheet})' if self.sheet else ''}")
+
+
+def open_tables(path: Path, file: str, known: Collection[str]) -> Iterator[Table]:
+    """One for each sheet. The header is the row with most `known` column names."""
+    with path.open("rb") as stream:
+        start = stream.read(4)
+    # These two are imported here: their libraries are slow to load, and most files are text.
+    if start in _WORKBOOK_STARTS:
+        from pipeline.ingest.tables.workbooks import read_sheets, sheet_rows
+
+        for name, sheet in read_sheets(path, file):
+            yield replace(_below_header(file, partial(sheet_rows, sheet), known), sheet=name)
+    elif start == b"PAR1":
+        from pipeline.ingest.tables.parquet import parquet_rows
+
+        yield _below_header(file, partial(parquet_rows, path, file), known, within=1)
+    else:
+        with open_text(path, file) as (text, _):
+            separator = find_separator(text.read(HEAD_CHARS), known)
+        yield _below_header(file, partial(_text_rows, path, file, separator), known)
+
+
+def open_bytes(raw: IO[bytes]) -> Any:
+    """The content of a file that may be gzipped. The caller closes `raw`."""
+    is_gzip = raw.read(2) == b"\x1f\x8b"
+    raw.seek(0)
+    return gzip.GzipFile(fileobj=raw) if is_gzip else raw
+
+
+@contextmanager
+def explained(file: str) -> Iterator[None]:
     try:
-        yield from _named_rows(path, _cells(path, required), required, optional)
+        yield
     except UnicodeDecodeError:
-        raise ChatgaugeError(f'{path} is not UTF-8. Save it as "CSV UTF-8".') from None
-    except (pl.exceptions.PolarsError, FastExcelError):
-        raise ChatgaugeError(f"{path} is not a readable {path.suffix} file.") from None
+        raise ChatgaugeError(f'{file} is not UTF-8 text. Save it as "CSV UTF-8".') from None
+    except (EOFError, gzip.BadGzipFile, zlib.error):
+        raise ChatgaugeError(
+            f"{file} is a damaged or unfinished gzip file. Export it again."
+        ) from None
+    except PermissionError:
+        raise ChatgaugeError(f"{file} cannot be read: permission denied.") from None
 
 
-def column_name(cell: str) -> str:
-    """`Conversation ID`, `conversationId` and `conversation_id` are the same column."""
-    return re.sub(r"[\W_]+", "", cell).lower()
+@contextmanager
+def open_text(path: Path, file: str) -> Iterator[tuple[TextIO, IO[bytes]]]:
+    with (
+        explained(file),
+        path.open("rb") as raw,
+        io.TextIOWrapper(open_bytes(raw), encoding="utf-8-sig") as text,
+    ):
+        yield text, raw
 
 
-def _cells(path: Path, required: Collection[str]) -> Iterator[Cells]:
-    match path.suffix.lower():
-        case ".xlsx" | ".xls" | ".ods":
-            sheet = pl.read_excel(
-                path,
-                has_header=False,
-                infer_schema_length=0,
-                drop_empty_rows=False,
-                read_options={"skip_rows": 0},
-            )
-            return enumerate(sheet.fill_null("").iter_rows(), 1)
-        case ".parquet":
-            return _frame_cells(pl.read_parquet(path, glob=False))
-        case ".jsonl" | ".ndjson":
-            return _frame_cells(pl.read_ndjson(path.read_bytes(), infer_schema_length=None))
-    return _csv_cells(path, required)
+def _text_rows(path: Path, file: str, separator: str, on_progress: OnProgress) -> Iterator[Row]:
+    size = path.stat().st_size
+    with open_text(path, file) as (text, raw):
+        for number, row in enumerate(delimited_rows(text, file, separator)):
+            if number % ROWS_PER_PROGRESS == 0:
+                on_progress(raw.tell() / size)
+            yield row
 
 
-def _frame_cells(frame: pl.DataFrame) -> Iterator[Cells]:
-    flat = frame.select(name for name, kind in frame.schema.items() if not kind.is_nested())
-    return enumerate(chain([flat.columns], flat.cast(pl.String).fill_null("").iter_rows()))
+def _below_header(
+    file: str, all_rows: OpenRows, known: Collection[str], within: int = HEADER_WITHIN_ROWS
+) -> Table:
+    filled = (
+        r for r in all_rows(unwatched) if not isinstance(r, Rejected) and "".join(r[1]).strip()
+    )
+    line, header = _find_header(list(islice(filled, within)), known)
+    if len(header) > MAX_COLUMNS:
+        raise ChatgaugeError(f"{file} has more than {MAX_COLUMNS:,} columns.")
+    header = [name.strip() for name in header]
+    return Table(file, header, lambda watch: _tidied(file, header, line, all_rows(watch)))
 
 
-def _csv_cells(path: Path, required: Collection[str]) -> Iterator[Cells]:
-    with path.open(encoding="utf-8-sig", newline="") as file:
-        head = list(islice(file, HEADER_WITHIN_ROWS))
-        # The header's names are known, so the separator is the one that reveals most of them.
-        separator = max(
-            SEPARATORS,
-            key=lambda s: max((len(_places(line.split(s), required)) for line in head), default=0),
-        )
-        reader = csv.reader(
-            chain(head, file), delimiter=separator, skipinitialspace=True, strict=True
-        )
-        line = 1
-        try:
-            for cells in reader:
-                yield line, cells
-                line = reader.line_num + 1
-        except csv.Error as error:
-            # Reading on would swallow the rows below into one cell.
-            raise ChatgaugeError(
-                f"{path}, line {line}: broken quotes or an overlong cell ({error})."
-            ) from None
+def _find_header(rows: Sequence[Cells], known: Collection[str]) -> Cells:
+    """Titles and export details may stand above it. They are narrower than the table."""
+    widest = max((sum(map(bool, cells)) for _, cells in rows), default=0)
+
+    def likelihood(row: Cells) -> tuple[int, bool]:
+        named = len({name for cell in row[1] if (name := column_name(cell[:200])) in known})
+        return named if named > 1 else 0, sum(map(bool, row[1])) > widest * 2 / 3
+
+    return max(rows, key=likelihood, default=(0, []))
 
 
-def _places(cells: Sequence[str], names: Collection[str]) -> dict[str, int]:
-    found = [column_name(cell) for cell in cells]
-    return {name: found.index(column_name(name)) for name in names if column_name(name) in found}
-
-
-def _named_rows(
-    path: Path, rows: Iterator[Cells], required: Collection[str], optional: Collection[str]
-) -> Iterator[Row | Rejected]:
-    header = _find_header(path, rows, required)
-    places = _places(header, [*required, *optional])
-    for line, cells in rows:
-        if not any(map(str.strip, cells)) or cells == header:
+def _tidied(file: str, header: list[str], header_line: int, rows: Iterable[Row]) -> Iterator[Row]:
+    width, names = len(header), set(header)
+    order: list[int] = []
+    for row in rows:
+        if isinstance(row, Rejected):
+            if row.line > header_line:
+                yield row
             continue
-        if any(map(str.strip, cells[len(header) :])):
-            yield Rejected(
-                str(path),
-                line,
-                "has more cells than the header; quote cells that hold the separator",
-            )
-        else:
-            yield (
-                line,
-                {name: cells[i].strip() if i < len(cells) else "" for name, i in places.items()},
-            )
-
-
-def _find_header(path: Path, rows: Iterator[Cells], required: Collection[str]) -> Sequence[str]:
-    most: dict[str, int] = {}
-    for _, cells in islice(rows, HEADER_WITHIN_ROWS):
-        most = max(most, _places(cells, required), key=len)
-        if len(most) == len(required):
-            found = [column_name(cell) for cell in cells]
-            if twice := [name for name in required if found.count(column_name(name)) > 1]:
-                raise ChatgaugeError(f"{path} has two columns named {twice[0]}. Remove one.")
-            return cells
-    missing = ", ".join(name for name in required if name not in most)
-    raise ChatgaugeError(f"{path} has no column {missing}. It needs: {', '.join(required)}.")
+        line, cells = row[0], list(map(str.strip, row[1]))
+        if line <= header_line or not any(cells):
+            continue
+        if len(cells) != width:
+            if any(cells[width:]):
+                cause = "has more cells than the header; quote cells that hold the separator"
+                yield Rejected(file, line, cause)
+                continue
+            cells = cells[:width] + [""] * (width - len(cells))
+        # Exports that were joined repeat the header, with its BOM, perhaps in another order.
+        if cells[-1].lstrip("\ufeff") in names:
+            again = [cells[0].lstrip("\ufeff").strip('"'), *cells[1:]]
+            if set(again) == names:
+                order = [] if again == header else list(map(again.index, header))
+                continue
+        yield line, [cells[place] for place in order] if order else cells
