@@ -1,5 +1,6 @@
 """Imports labels, verdicts, surveys and intents. A row may arrive before its conversation."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict, replace
 from datetime import UTC, datetime
@@ -7,17 +8,18 @@ from hashlib import sha256
 from pathlib import Path
 from typing import TypeVar
 
+from pipeline.ingest.items import SetAside
 from pipeline.ingest.tables.ratings import (
     RatingRow,
     read_intent_rows,
     read_rating_rows,
-    read_survey_rows,
 )
+from pipeline.ingest.tables.surveys import read_survey_rows
 from pipeline.jobs.account import LISTED_REJECTIONS, Account
 from pipeline.jobs.intents import assign_intents
 from pipeline.jobs.publish import publish
 from pipeline.model.conversation import Rejected
-from pipeline.model.metric import NOT_APPLICABLE
+from pipeline.model.metric import NOT_APPLICABLE, NPS_METRIC
 from pipeline.model.progress import Progress, no_progress
 from pipeline.model.rating import Rating, Selection, Source
 from pipeline.prepare.privacy.mask import mask_text
@@ -37,24 +39,24 @@ _LONG_AGO = datetime.min.replace(tzinfo=UTC)
 def import_labels(
     project: Project, path: Path, progress: Progress = no_progress, *, random: bool = False
 ) -> Account:
-    rows = read_rating_rows(path, project.metrics, project.settings)
+    rows = read_rating_rows(path, project.metrics, project.settings, "human")
     return _import_ratings(
         project, "labels", path, rows, "human", "random" if random else "chosen", progress
     )
 
 
 def import_verdicts(project: Project, path: Path, progress: Progress = no_progress) -> Account:
-    rows = read_rating_rows(path, project.metrics, project.settings)
+    rows = read_rating_rows(path, project.metrics, project.settings, "judge")
     return _import_ratings(project, "verdicts", path, rows, "judge", "sample", progress)
 
 
 def import_surveys(project: Project, path: Path, progress: Progress = no_progress) -> Account:
-    rows = read_survey_rows(path, project.metrics)
+    rows = read_survey_rows(path, project.metrics[NPS_METRIC], project.settings)
     return _import_ratings(project, "surveys", path, rows, "survey", "chosen", progress)
 
 
 def import_intents(project: Project, path: Path, progress: Progress = no_progress) -> Account:
-    rows, rejected = _split(read_intent_rows(path))
+    rows, others = _split(read_intent_rows(path, project.settings))
 
     def save(account: Account) -> None:
         with project.store.write() as connection:
@@ -70,19 +72,19 @@ def import_intents(project: Project, path: Path, progress: Progress = no_progres
             account.unmatched = len(labels) - len(find_stored(connection, labels.keys()))
         assign_intents(project, progress)
 
-    return _import(project, "import intents", path, len(rows), rejected, save, progress)
+    return _import(project, "import intents", path, len(rows), others, save, progress)
 
 
 def _import_ratings(
     project: Project,
     what: str,
     path: Path,
-    read: Iterable[RatingRow | Rejected],
+    read: Iterable[RatingRow | Rejected | SetAside],
     source: Source,
     selection: Selection,
     progress: Progress,
 ) -> Account:
-    rows, rejected = _split(read)
+    rows, others = _split(read)
     # Of one rater's answers to one question, the latest stands; without times, the lowest row.
     in_order = sorted(rows, key=lambda row: row.rated_at or _LONG_AGO)
     latest = {(row.conversation_id, row.metric, row.rater): row for row in in_order}
@@ -93,19 +95,19 @@ def _import_ratings(
             progress("Importing", number * BATCH_ROWS, len(latest))
             _save_ratings(project, source, selection, [latest[key] for key in keys], account)
 
-    return _import(project, f"import {what}", path, len(rows), rejected, save, progress)
+    return _import(project, f"import {what}", path, len(rows), others, save, progress)
 
 
-def _split(rows: Iterable[T | Rejected]) -> tuple[list[T], list[Rejected]]:
+def _split(rows: Iterable[T | Rejected | SetAside]) -> tuple[list[T], list[Rejected | SetAside]]:
     """The whole file is read before anything is written, so a broken file changes nothing."""
     good: list[T] = []
-    rejected: list[Rejected] = []
+    others: list[Rejected | SetAside] = []
     for row in rows:
-        if isinstance(row, Rejected):
-            rejected.append(row)
+        if isinstance(row, Rejected | SetAside):
+            others.append(row)
         else:
             good.append(row)
-    return good, rejected
+    return good, others
 
 
 def _import(
@@ -113,13 +115,15 @@ def _import(
     command: str,
     path: Path,
     good_rows: int,
-    rejected: Sequence[Rejected],
+    others: Sequence[Rejected | SetAside],
     save: Callable[[Account], None],
     progress: Progress,
 ) -> Account:
     run_id = start_run(project.store, command)
+    rejected = [row for row in others if isinstance(row, Rejected)]
     account = Account(read=good_rows + len(rejected), rejected=len(rejected))
-    account.first_rejected = list(rejected[:LISTED_REJECTIONS])
+    account.first_rejected = rejected[:LISTED_REJECTIONS]
+    account.set_aside = dict(Counter(row.what for row in others if isinstance(row, SetAside)))
     clear_rejected(project.store, str(path))
     save_rejected(project.store, run_id, rejected)
     save(account)
@@ -177,6 +181,7 @@ def _rating(
     conversation: Stored | None,
 ) -> Rating:
     placeholders = conversation.placeholders if conversation else {}
+    privacy = project.settings.privacy
     applies = row.value != NOT_APPLICABLE
     return Rating(
         conversation_id=row.conversation_id,
@@ -188,7 +193,7 @@ def _rating(
         status="scored" if applies else "not_applicable",
         value=row.value if applies else None,
         confidence=row.confidence,
-        reason=mask_text(row.note, project.key, placeholders) if row.note else None,
+        reason=mask_text(row.note, project.key, placeholders, privacy) if row.note else None,
         selection=selection,
         rated_at=row.rated_at or datetime.now(UTC),
     )

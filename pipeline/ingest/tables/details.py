@@ -48,7 +48,7 @@ class Details:
             and not (is_part and key in ROW_DETAILS)
             and not ("sender" in places and key in NOTE_MARKS)
         ]
-        self._read_from = [column[0] for column in (*self._names, *self._extra)]
+        self._read_from = [place for place, _ in self._names] + [extra[0] for extra in self._extra]
         self._last: tuple[list[str], Conversation] | None = None
 
     def conversation(self, cells: list[str]) -> Conversation:

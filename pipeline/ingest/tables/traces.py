@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from pipeline.ingest.documents.formats import read_record
 from pipeline.ingest.items import Item
 from pipeline.ingest.tables.cells import Row, column_name, read_nested
 from pipeline.ingest.tables.layout import Layout
@@ -33,7 +32,7 @@ def holds_traces(table: Table, layout: Layout, settings: Settings) -> bool:
         return False
     clock = Clock(settings, table.file, list)
     records = (_record(table.header, cells) for cells in table.head[:ROWS_TRIED])
-    return any(read_record(record, table.file, 0, clock) is not None for record in records)
+    return any(_read(record, table.file, 0, clock) is not None for record in records)
 
 
 def read_traces(table: Table, rows: Iterable[Row], settings: Settings) -> Iterator[Item]:
@@ -43,10 +42,17 @@ def read_traces(table: Table, rows: Iterable[Row], settings: Settings) -> Iterat
         if isinstance(row, Rejected):
             yield row
             continue
-        items = read_record(_record(table.header, row[1]), table.file, row[0], clock)
+        items = _read(_record(table.header, row[1]), table.file, row[0], clock)
         yield from (
             [table.rejected(row[0], "is not a trace like the others")] if items is None else items
         )
+
+
+def _read(record: dict[str, Any], file: str, line: int, clock: Clock) -> list[Item] | None:
+    # Imported here: few tables need the readers of JSON, and those hand flat records back to us.
+    from pipeline.ingest.documents.formats import read_record
+
+    return read_record(record, file, line, clock)
 
 
 def _record(header: list[str], cells: list[str]) -> dict[str, Any]:
