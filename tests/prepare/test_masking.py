@@ -203,9 +203,9 @@ def test_a_later_fragment_keeps_the_placeholders_and_needs_no_cue() -> None:
 
 
 def test_a_note_is_masked_with_its_own_conversations_values() -> None:
-    note = "Never told Eklund the price."
+    note = "No price in the eklund chat."
     known = known_from("My name is Tove Eklund")
-    assert mask_text(note, KEY, known) == "Never told [PERSON_1] the price."
+    assert mask_text(note, KEY, known) == "No price in the [PERSON_1] chat."
     assert mask_text(note, KEY, known_from("My name is Pia Lund")) == note
 
 

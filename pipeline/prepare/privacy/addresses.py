@@ -1,7 +1,9 @@
 """Street addresses, with the flat, town and postcode that go with them."""
 
 import re
+from functools import lru_cache
 
+from pipeline.prepare.privacy.address_ends import HOUSE, UNIT, WORD, address_end, could_be_places
 from pipeline.prepare.privacy.kinds import Kind
 from pipeline.prepare.privacy.transcript import Transcript
 from pipeline.prepare.privacy.words import FUNCTION_WORDS, word_set
@@ -10,70 +12,58 @@ _STREETS = word_set("street st road rd avenue ave lane ln boulevard blvd terrace
 # "A 2 TB hard drive" is no address: these need capitals, or a postcode after them.
 _DOUBTFUL_STREETS = word_set("""
     drive dr way court ct place pl row close square sq circle cir trail parkway highway gardens
-    grove hill park walk mews plaza loop alley parade green view rise quay heights broadway""")
+    grove hill park walk mews plaza loop alley parade green view rise quay heights broadway
+    cres gdns tce pde cl marg nagar""")
 _ROMANCE_STREETS = word_set("""
     calle avenida avda av paseo plaza carrera camino rua travessa praca alameda estrada via
-    viale piazza corso vicolo largo rue avenue boulevard bd chemin impasse allee quai place""")
+    viale piazza corso vicolo largo rue avenue boulevard bd chemin impasse allee quai place
+    strada carrer rambla ronda glorieta calzada travesia rodovia ulica ul aleja jalan jl""")
 # German joins the word for a street to its name, as do Dutch and the Nordic languages.
 _GERMAN_ENDINGS = tuple(
     word_set("""
     strasse straße str weg platz allee gasse damm ufer straat laan gracht gatan vagen veien vej
-    katu""")
+    katu gade gata vegen plein kade dreef utca""")
 )
 _ENGLISH_STREETS = _STREETS | _DOUBTFUL_STREETS
 _ALL_STREETS = _ENGLISH_STREETS | _ROMANCE_STREETS
 
-_WORD = r"[^\W\d_][\w'.-]{0,24}+"
-_HOUSE = r"[0-9]{1,5}[a-z]? (?: [/-][0-9]{1,5}[a-z]? )? \b"
-_UNIT = r"""(?: (?: apt | apartment | flat | unit | suite | ste | floor | piso | apto | bloco )
-                \b\.?[ ]?\#? | \#[ ]? ) (?: [a-z]?[0-9]{1,5}[a-z]? | [a-z] ) \b"""
-_FLOOR = r"[0-9]{1,2} \.?[°ªa] (?: [ ]? (?: esq | dto | dta | izq | izda | dcha | [a-d] ) \b )?"
-_GAP = r"(?: ,?[ ]{0,2}\n[ ]{0,2} | ,[ ]{0,2} | [ ]-[ ] | [ ]{1,2} )"
-POSTCODE = r"""(?: [0-9]{5} (?:-[0-9]{3,4})? | [0-9]{4}-[0-9]{3}
-                 | [a-z]{1,2}[0-9][a-z0-9]?[ ]?[0-9][a-z]{2} | [a-z][0-9][a-z][ ]?[0-9][a-z][0-9]
-                 | (?: nsw | vic | qld | tas | act | wa | sa | nt ) [ ][0-9]{4} ) \b"""
-
 _NUMBER_AND_NAME = re.compile(
-    rf"""(?<![\w$€£.:/-]) (?: {_UNIT} ,?[ ] )? (?P<house> {_HOUSE} ) ,?[ ]
-         (?P<name> (?: (?: {_WORD} | [0-9]{{1,3}}(?:st|nd|rd|th) ) [ ] ){{0,4}} ) $""",
+    rf"""(?<![\w$€£.:/-]) (?: {UNIT} ,?[ ] )? (?P<house> {HOUSE} ) ,?[ ]
+         (?P<name> (?: (?: {WORD} | [0-9]{{1,3}}(?:st|nd|rd|th) ) [ ] ){{0,4}} ) $""",
     re.VERBOSE,
 )
 _NAME_AND_NUMBER = re.compile(
-    rf"\.? (?P<name> (?: [ ]{_WORD} ){{1,5}}? ) ,?[ ] (?: n[°o.]{{1,2}}[ ]? )? {_HOUSE}", re.VERBOSE
+    rf"\.? (?P<name> (?: [ ]{WORD} ){{1,5}}? ) ,?[ ] (?: n[°o.]{{1,2}}[ ]? | \#[ ]? )? {HOUSE}",
+    re.VERBOSE,
 )
 _FRENCH_NUMBER = re.compile(r"\b[0-9]{1,4}(?: ?(?:bis|ter))?,? $")
 _FRENCH_NAME = re.compile(
-    rf"(?: [ ](?: de | du | des | la ) \b ){{0,2}} [ ]{_WORD} (?<!\.)", re.VERBOSE
+    rf"(?: [ ](?: de | du | des | la ) \b ){{0,2}} [ ]{WORD} (?<!\.)", re.VERBOSE
 )
 _GERMAN_NAME = re.compile(r"(?:[^\W\d_]{2,20}-){1,3}$|[^\W\d_]{2,20}e[rs]? $")
-_GERMAN_NUMBER = re.compile(rf"\.?[ ]{_HOUSE}", re.VERBOSE)
+_GERMAN_NUMBER = re.compile(rf"\.?[ ]{HOUSE}", re.VERBOSE)
 _STREET_LINE = re.compile(
     rf"\b[0-9]\S{{0,9}}(?: [^\s,]{{1,24}}){{1,4}} (?:{'|'.join(sorted(_ENGLISH_STREETS))})\b"
 )
-_BOX = re.compile(r"\b(?:p\.? ?o\.? box|postfach) [0-9]{1,6}\b")
+_BOX = re.compile(
+    r"\b(?:p\.? ?o\.? box|postfach|(?:psc|unit) [0-9]{1,5},? box) [0-9]{1,6}\b"
+    r"|\b[adf]po a[aep] [0-9]{5}\b"  # the US forces' post
+)
+_BOX_WORDS = word_set("box postfach apo fpo dpo")
 
-_UNITS = re.compile(
-    rf"(?: [ ](?:[ns][ew]?|[ew])\b(?!') )? (?: \.?{_GAP} (?: {_UNIT} | {_FLOOR} ) ){{0,2}}",
-    re.VERBOSE,
-)
-_TO_POSTCODE = re.compile(
-    rf"\.? (?P<town> (?: {_GAP} {_WORD} ){{0,6}}? ) {_GAP} {POSTCODE}", re.VERBOSE
-)
-_TOWN = re.compile(r"(?:,| in)?(?: [A-ZÀ-Þ][^\W\d_]{1,24}(?:-[^\W\d_]{1,24}){0,3}\b){1,3}")
-_SHORT_POSTCODE = re.compile(r",? [0-9]{4}(?: ?[A-Z]{2})?(?= [A-ZÀ-Þ][^\W\d_])")
 _UK_POSTCODE = re.compile(r"\b[A-Z]{1,2}[0-9][A-Z0-9]? [0-9][ABD-HJLNP-UW-Z]{2}\b(?<![GT]B)")
 _STATE_AND_ZIP = re.compile(
     r"(?:(?<=[a-z], [A-Z]{2} )|(?<=[a-z], [A-Z]{2}, ))(?<!ID )[0-9]{5}(?:-[0-9]{4})?\b"
 )
-_IN_TOWN_NAMES = word_set(
-    "in on upon la le el los las de do da del di am en dos das des zip code is"
-)
-_MEASURES = word_set("minute minutes min mile miles km hour hours day days year years gb tb am pm")
+_LEADS_TO_STREET = re.compile(r"\b(?:at|address is|address:|to|its|it's) $")
+_NUMBER_BEFORE = re.compile(r"(?<![^\s\0>])[0-9]{1,5} $")
+_MEASURES = word_set("""
+    minute minutes min mile miles km hour hours day days year years gb tb am pm wheel star inch""")
 
 
 def find_addresses(transcript: Transcript) -> None:
     text = transcript.unclaimed()
-    german = {word for word in transcript.vocabulary if word.endswith(_GERMAN_ENDINGS)}
+    german = set(filter(_has_german_ending, transcript.vocabulary))
     for word, start, end in transcript.occurrences(
         _ALL_STREETS | german if german else _ALL_STREETS
     ):
@@ -89,13 +79,18 @@ def find_addresses(transcript: Transcript) -> None:
                 *street,
                 doubtful=word in _DOUBTFUL_STREETS or word in ("via", "largo", "corso"),
             )
-    if "box" in transcript.vocabulary or "postfach" in transcript.vocabulary:
+    if not _BOX_WORDS.isdisjoint(transcript.vocabulary):
         for box in _BOX.finditer(text):
             _claim_with_town(transcript, text, *box.span(), doubtful=False)
     for start, end in transcript.stretches_with_digits:
         for pattern in (_UK_POSTCODE, _STATE_AND_ZIP):
             for postcode in pattern.finditer(transcript.text, start, end):
                 transcript.claim(*postcode.span(), Kind.ADDRESS)
+
+
+@lru_cache(maxsize=65_536)
+def _has_german_ending(word: str) -> bool:
+    return word.endswith(_GERMAN_ENDINGS)
 
 
 def street_line(address: str) -> str:
@@ -137,7 +132,7 @@ def _romance(text: str, word: str, start: int, end: int) -> tuple[int, int] | No
     if number and (name := _FRENCH_NAME.match(text, end)):
         return number.start(), name.end()
     match = _NAME_AND_NUMBER.match(text, end)
-    if match and word not in ("place", "avenue") and _could_be_places(match["name"]):
+    if match and word not in ("place", "avenue") and could_be_places(match["name"]):
         return start, match.end()
     return None
 
@@ -154,29 +149,17 @@ def _german(transcript: Transcript, text: str, start: int, end: int) -> tuple[in
 def _claim_with_town(
     transcript: Transcript, text: str, start: int, street_end: int, *, doubtful: bool
 ) -> None:
-    units = _UNITS.match(text, street_end)
-    end = units.end() if units else street_end
-    postcode = _TO_POSTCODE.match(text, end)
-    if postcode and _could_be_places(postcode["town"]):
-        end = postcode.end()
-        town_follows = not postcode["town"] or "-" in postcode[0][-5:]
-    elif doubtful and not _is_capitalised(transcript.text[start:street_end]):
+    end, is_proven = address_end(transcript, text, street_end)
+    if doubtful and not (
+        is_proven
+        or _is_capitalised(transcript.text[start:street_end])
+        or (text[start].isdigit() and _LEADS_TO_STREET.search(transcript.before(start, 12)))
+    ):
         return
-    else:
-        town_follows = True
-        if short_postcode := _SHORT_POSTCODE.match(transcript.text, end):
-            end = short_postcode.end()
-    town = _TOWN.match(transcript.text, end) if town_follows else None
-    if town and _could_be_places(text[end : town.end()]):
-        end = town.end()
+    if number := _NUMBER_BEFORE.search(text, max(0, start - 7), start):
+        start = number.start()
     if not transcript.claim(start, end, Kind.ADDRESS):
         transcript.claim(start, street_end, Kind.ADDRESS)
-
-
-def _could_be_places(text: str) -> bool:
-    words = text.replace(",", " ").split()
-    # Two letters may be a state, such as IN or OR.
-    return all(len(w) < 3 or w in _IN_TOWN_NAMES or w not in FUNCTION_WORDS for w in words)
 
 
 def _is_capitalised(street: str) -> bool:

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from pipeline.prepare.privacy.addresses import POSTCODE
-from pipeline.prepare.privacy.dates import DATE
+from pipeline.prepare.privacy.address_ends import POSTCODE, address_end
+from pipeline.prepare.privacy.dates import DATE, SPOKEN_DATE
 from pipeline.prepare.privacy.folding import WORD
 from pipeline.prepare.privacy.kinds import Kind
 from pipeline.prepare.privacy.labels import ANY_NAME, Label
+from pipeline.prepare.privacy.lexicon import Spelling, spelling_of
 from pipeline.prepare.privacy.numbers import EXTENSION, is_impersonal
 from pipeline.prepare.privacy.transcript import BLANK, Transcript
 from pipeline.prepare.privacy.words import is_ordinary
@@ -23,6 +24,7 @@ _LINK = re.compile(
         ){0,10}+""",
     re.VERBOSE,
 )
+_NUMBER_AFTER_COMMA = re.compile(r", [a-z-]{0,5}[0-9]{4}")
 _STATES = re.compile(r"[:=]|\b(?:is|was|es|ist|lautet|est|e)\b")
 _SAME_SENTENCE = re.compile(
     r"(?:[^.?!\n\0\1]|(?<=\bm[rs])\.|\.(?=\w)|!(?=\w)){0,48}+[^\s\0\1]{0,64}+"
@@ -48,9 +50,9 @@ _PATTERNS = {
         Kind.CARD: rf"{_EDGE} [0-9] (?: (?: [ .-]{{0,3}}[0-9] ){{11,18}} | [0-9]{{3}} ) {_STOP}",
         Kind.CVV: rf"{_EDGE} [0-9]{{3,8}} {_STOP}",
         Kind.IBAN: _EDGE + _LOOSE_IBAN,
-        Kind.BIRTH_DATE: DATE,
+        Kind.BIRTH_DATE: f"{DATE} | {SPOKEN_DATE}",
         Kind.ADDRESS: rf"{_EDGE} {POSTCODE} {_STOP}",
-        Kind.USERNAME: r"(?<![\w.-]) \w{1,40}+ (?: [.-]\w{1,40}+ ){0,3} (?![@(\['])",
+        Kind.USERNAME: r"(?<![\w.-]) \w{1,40}+ (?: [.\\\#-]\w{1,40}+ ){0,3} (?![@(\['])",
         Kind.SECRET: _TOKEN,
         **dict.fromkeys((Kind.GOV_ID, Kind.ACCOUNT, Kind.ORDER), _CODE),
     }.items()
@@ -66,7 +68,8 @@ _ERROR_CODE = re.compile(r"[A-Z]{1,8}[-_]?[0-9]{1,4}|0x\w+|AADSTS\w+")
 _SOURCE_CODE = re.compile(r"^[$<{%\[/]|[\w>][(\[]|://|\.\.\.|^\W+$|^x+$")
 _FREE_ADDRESS = re.compile(
     r"(?=[^\n\0\1]{0,30}[0-9])"
-    r"(?:[\w' /-]|(?<=\b\w\w)\.){6,50}(?:, [\w' /-]{2,25}){0,3}(?=[.\n\0]|$)"
+    r"(?:[\w' /-]|(?<=\b\w\w)\.|(?<=apt|str)\.){6,70}"
+    r"(?:, (?:[\w' /-]|(?<=apt)\.){2,30}){0,4}(?=[.\n\0]|$)"
 )
 
 
@@ -77,6 +80,8 @@ def find_labelled(transcript: Transcript, labels: Sequence[Label]) -> None:
         if pattern is None:
             continue
         start = value_start(text, label)
+        if label.kind in (Kind.ACCOUNT, Kind.ORDER) and _NUMBER_AFTER_COMMA.match(text, start):
+            start += 2
         stated = bool(_STATES.search(text, label.end, start))
         value = pattern.match(text, start)
         is_quoted = label.kind is Kind.USERNAME and text[label.end : start] in (' "', " '")
@@ -104,7 +109,8 @@ def find_free_addresses(
     for start in starts:
         address = _FREE_ADDRESS.match(text, start)
         if address and not all(map(is_ordinary, re.findall(r"[^\W\d]{2,}", address[0])[:2])):
-            transcript.claim(*address.span(), Kind.ADDRESS)
+            end, _ = address_end(transcript, text, address.end())
+            transcript.claim(start, end, Kind.ADDRESS)
 
 
 def value_start(text: str, label: Label) -> int:
@@ -183,7 +189,10 @@ def _claim(
 def _is_plausible(value: str, typed: str, kind: Kind, *, sure: bool, stated: bool) -> bool:
     if value.isalpha():
         if kind in (Kind.SECRET, Kind.USERNAME):
-            is_promised = stated and (sure or (kind is Kind.USERNAME and typed.islower()))
+            is_handle = kind is Kind.USERNAME and not (typed.istitle() or typed.isupper())
+            is_promised = (stated and (sure or is_handle)) or (
+                sure and is_handle and spelling_of(value) >= Spelling.UNKNOWN
+            )
             return is_promised and len(value) > 2 and not is_ordinary(value)
         is_code = typed.isupper() and len(value) >= 6 and kind in (Kind.ACCOUNT, Kind.ORDER)
         return (
@@ -196,7 +205,7 @@ def _is_plausible(value: str, typed: str, kind: Kind, *, sure: bool, stated: boo
         case Kind.EMAIL:
             return "@" in value or not is_ordinary(value.partition(" ")[0])
         case Kind.BIRTH_DATE:
-            return sure or digits >= 4
+            return sure or digits >= 4 or not digits
         case Kind.IBAN | Kind.ADDRESS:
             return True
         case Kind.CVV:
@@ -204,7 +213,7 @@ def _is_plausible(value: str, typed: str, kind: Kind, *, sure: bool, stated: boo
         case Kind.CARD:
             return sure or digits > 4
         case Kind.PHONE:
-            return not _WHOLE_DATE.match(value) and (sure or digits >= 9 or "-" in value[3:4])
+            return not _WHOLE_DATE.match(value) and (sure or digits >= 9 or not value.isdigit())
     if (_WHOLE_DATE.fullmatch(value) and not sure) or len(value) < 3:
         return False
     if _QUANTITY.fullmatch(value) and not (sure and stated and value.isdigit()):

@@ -1,6 +1,9 @@
-"""Dates as people write them. Only a cue makes one a birth date."""
+"""Dates as people write them. Only a cue or a name makes one a birth date."""
 
 import re
+
+from pipeline.prepare.privacy.kinds import Kind
+from pipeline.prepare.privacy.transcript import Transcript
 
 _MONTHS = (
     "january jan enero januar janvier janeiro gennaio",
@@ -29,7 +32,26 @@ DATE = rf"""(?<![\w.,/-]) (?:
     | {_MONTH} \.?[ ] {_DAY} (?: ,?[ ] {_YEAR} )?
     ) (?! [0-9] | [./-][0-9] )"""
 
+_NUMBER_WORD = r"""(?: first | second | third | oh | thousand
+    | (?: one | two | three | four | fi[vf]e? | six | seven | eight? | nine? | ten | eleven
+        | twel[vf]e? | thir | twen | for ) (?: teen | ty | tie )? (?: t?h )? ) \b"""
+_NUMBER_WORDS = rf"{_NUMBER_WORD} (?: (?: ,?[ ] | - | [ ]and[ ] ) {_NUMBER_WORD} ){{0,6}}"
+SPOKEN_DATE = rf"""\b (?: {_MONTH} [ ] (?: the[ ] )? {_NUMBER_WORDS} (?: ,?[ ]{_YEAR} )?
+                       | {_NUMBER_WORDS} [ ] (?: of[ ] )? {_MONTH}
+                         (?: ,?[ ] (?: {_NUMBER_WORDS} | {_YEAR} ) )? )"""
+
+_DATE_NEXT = re.compile(rf"[ ,;/|(\n-]{{1,4}} (?P<date> {DATE} )", re.VERBOSE)
+_LONG_AGO = re.compile(r"\b(?:19[0-9]|20[01])[0-9]\b|[./-][3-9][0-9]$")
 _PART = re.compile(r"[0-9]+|[a-z]{3,}")
+
+
+def find_dates_beside_names(transcript: Transcript) -> None:
+    """A date long past that directly follows a name, as on a form, is a birth date."""
+    text = transcript.unclaimed()
+    for _, end, kind in list(transcript.findings):
+        date = _DATE_NEXT.match(text, end) if kind is Kind.PERSON else None
+        if date and _LONG_AGO.search(date["date"]):
+            transcript.claim(*date.span("date"), Kind.BIRTH_DATE)
 
 
 def other_spellings(date: str) -> list[str]:

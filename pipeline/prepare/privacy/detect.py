@@ -1,22 +1,28 @@
 from collections.abc import Sequence
 
 from pipeline.prepare.privacy import cues
+from pipeline.prepare.privacy.address_shapes import find_address_shapes
 from pipeline.prepare.privacy.addresses import find_addresses
+from pipeline.prepare.privacy.codes import find_codes
 from pipeline.prepare.privacy.credentials import find_credentials
+from pipeline.prepare.privacy.dates import find_dates_beside_names
 from pipeline.prepare.privacy.fields import find_fields
 from pipeline.prepare.privacy.kinds import Kind
 from pipeline.prepare.privacy.labels import find_labels
 from pipeline.prepare.privacy.name_cues import find_names
 from pipeline.prepare.privacy.numbers import find_long_numbers, find_phones
 from pipeline.prepare.privacy.own_patterns import Patterns, find_own_patterns
+from pipeline.prepare.privacy.passwords import find_worded_passwords
 from pipeline.prepare.privacy.shapes import find_keys, find_shapes
 from pipeline.prepare.privacy.transcript import Passage, Transcript
 from pipeline.prepare.privacy.unannounced import find_unannounced_names
+from pipeline.prepare.privacy.well_known import well_known_positions
 
 
 def detect(passages: Sequence[Passage], patterns: Patterns = ()) -> Transcript:
     """Run the detectors, surest first: each sees only what the earlier ones left."""
     transcript = Transcript(passages)
+    transcript.well_known = well_known_positions(transcript)
     labels = find_labels(transcript)
     answers = list(cues.replies(transcript, labels))
 
@@ -27,12 +33,16 @@ def detect(passages: Sequence[Passage], patterns: Patterns = ()) -> Transcript:
     cues.find_labelled(transcript, [label for label in labels if label.kind is Kind.SECRET])
     find_shapes(transcript)
     find_addresses(transcript)
-    cues.find_labelled(transcript, [label for label in labels if label.kind is not Kind.SECRET])
+    find_address_shapes(transcript)
     cues.find_free_addresses(transcript, labels, answers)
+    cues.find_labelled(transcript, [label for label in labels if label.kind is not Kind.SECRET])
     find_phones(transcript)
     cues.find_answers(transcript, answers)
+    find_worded_passwords(transcript, labels, answers)
     find_long_numbers(transcript)
+    find_codes(transcript)
     find_names(transcript, labels, answers)
     find_unannounced_names(transcript)
     find_credentials(transcript, labels)
+    find_dates_beside_names(transcript)
     return transcript

@@ -23,18 +23,24 @@ class Label(NamedTuple):
 
 _ACCOUNTS = """
     account, acct, acc, customer, client, member, membership, patient, policy, contract,
-    subscriber, subscription, loyalty, employee, student, routing, meter, serial, frequent
-    flyer, gift card, payment, payment method, cuenta, cliente, contrato, poliza, konto, kunden,
-    vertrags, compte, contrat, conta, conto, contratto"""
+    subscriber, subscription, loyalty, employee, student, routing, meter, serial, frequent flyer,
+    gift card, payment, payment method, cuenta, cliente, contrato, poliza, konto, kunden, savings,
+    checking, loan, mortgage, pension, insurance, group, rewards, skymiles, traveler, badge, staff,
+    library card, medical record, record, tenant, kundin, mitglieds, versicherungs, versicherten,
+    zahler, socio, adherent, abonne, matricula, utente, vertrags, compte, contrat, conta, conto,
+    contratto"""
 _ORDERS = """
     order, booking, reservation, confirmation, reference, ref, res, tracking, invoice, bill,
-    ticket, case, claim, transaction, shipment, parcel, receipt, pedido, reserva, factura,
-    bestell, bestellung, buchungs, rechnung, rechnungs, auftrags, sendungs, commande, facture,
-    dossier, encomenda, fatura, ordine, prenotazione, fattura"""
+    ticket, case, claim, transaction, shipment, parcel, receipt, pedido, reserva, factura, bestell,
+    bestellung, buchungs, rechnung, rechnungs, auftrags, sendungs, commande, facture, application,
+    agreement, trip, ride, rental, return, refund, transfer, prescription, rx, quote, complaint,
+    incident, request, package, delivery, waybill, awb, po, purchase, itinerary, conf, buchung,
+    auftrag, sendung, vorgangs, colis, suivi, envio, seguimiento, protocolo, rastreio, spedizione,
+    pratica, dossier, encomenda, fatura, ordine, prenotazione, fattura"""
 _GOV_IDS = """
     passport, licence, license, tax, national, social security, national insurance, ni, nhs,
-    medicare, pasaporte, reisepass, pass, ausweis, personalausweis, steuer, passeport,
-    passaporte, passaporto, securite sociale"""
+    medicare, pasaporte, reisepass, pass, ausweis, personalausweis, steuer, passeport, passaporte,
+    passaporto, securite sociale"""
 
 
 def _numbered(nouns: str) -> str:
@@ -49,20 +55,22 @@ def _numbered(nouns: str) -> str:
 
 _MAYBE = {
     Kind.PERSON: """customer, passenger, patient, guest, recipient, payee, holder, owner, sender,
-        contact, caller, driver, beneficiary, traveler, traveller, attendee, employee, author,
-        pax, buyer, assignee, requester, kunde, kundin, inhaber, empfanger, titular, titulaire,
-        titolare, pasajero, passager, passageiro, passeggero, paciente, paziente""",
+        contact, caller, driver, beneficiary, traveler, traveller, attendee, employee, author, pax,
+        insured, policyholder, applicant, claimant, student, child, buyer, assignee, requester,
+        kunde, kundin, inhaber, empfanger, titular, titulaire, titolare, pasajero, passager,
+        passageiro, passeggero, paciente, paziente""",
     Kind.PHONE: """call, text, ring, reach, number, whatsapp, sms, fax, numero, nummer, llamar,
-        llamame, appeler, rappeler, erreichbar, ligar, chiamare""",
-    Kind.CARD: """card, visa, mastercard, amex, cc, pan, tarjeta, karte, kreditkarte, carte, cartao,
+        llamame, zap, handy, appeler, rappeler, erreichbar, ligar, chiamare""",
+    Kind.CARD: """card, visa, mastercard, amex, cc, tarjeta, karte, kreditkarte, carte, cartao,
         carta""",
     Kind.GOV_ID: """passport, licence, license, pasaporte, reisepass, passeport, passaporte, nie,
-        sin""",
+        sin, pan, nhs, ni, tin, ein, dl, ppsn, pps, nric, rut, nss""",
     Kind.ACCOUNT: """account, acct, member, membership, policy, contract, id, gift card, cuenta,
         contrato, konto, vertrag, compte, contrat, conta, conto, contratto""",
     Kind.ORDER: _ORDERS + ", orders",
-    Kind.USERNAME: """user, login, handle, logged in as, signed in as, insta, instagram, discord,
-        usuario, utente, benutzer""",
+    Kind.USERNAME: """user, login, handle, insta, instagram, discord, ig, tiktok, twitter, snap,
+        snapchat, twitch, github, reddit, telegram, steam, psn, etsy, ebay, venmo, skype, tag,
+        alias, usuario, utente, benutzer""",
     Kind.SECRET: "token, key, secret, pass, pw, bearer, authorization, clave, chave",
     Kind.BIRTH_DATE: "birthday",
     Kind.ADDRESS: "street, live at, ship to, deliver to, shipping to",
@@ -70,43 +78,47 @@ _MAYBE = {
 _SURE = {
     Kind.PERSON: """name, names, full name, first name, last name, middle name, given name,
         family name, surname, forename, maiden name, nickname, cardholder, card holder,
-        account holder, who am i speaking, who am i talking, who am i chatting, with whom,
-        who is this, should i call you, nombre, apellido, apellidos, como se llama, como te llamas,
-        vorname, nachname, namen, heißen sie, heißt du, nom, prenom, nome, sobrenome, apelido,
-        cognome, come si chiama, come ti chiami, con quien hablo, com quem falo, con chi parlo,
-        mit wem spreche""",
+        account holder, next of kin, who am i speaking, who am i talking, who am i chatting,
+        with whom, who is this, should i call you, nombre, apellido, apellidos, como se llama,
+        como te llamas, vorname, nachname, namen, heißen sie, heißt du, nom, prenom, nome,
+        sobrenome, apelido, cognome, come si chiama, come ti chiami, con quien hablo,
+        com quem falo, con chi parlo, mit wem spreche, who is it for, who s it for, who should i,
+        who do i have""",
     Kind.EMAIL: "email, e mail, email address, e mail address",
     Kind.PHONE: """phone, phone number, phone no, telephone, telephone number, tel, mobile, cell,
         mobile number, cell number, cellphone, contact number, callback number, landline, msisdn,
-        best number, number to reach,
-        my number, your number, telefono, movil, celular, telefon, telefonnummer, handynummer,
-        rufnummer, portable, telefone, telemovel, cellulare""",
+        best number, number to reach, my number, your number, telefono, movil, celular, telefon,
+        telefonnummer, handynummer, rufnummer, portable, telefone, telemovel, cellulare""",
     Kind.CARD: """card number, card no, credit card number, cc number, ending in, ending with,
-        ends in, ends with, card ending, last 4, last four, kartennummer, kreditkartennummer,"""
+        ends in, ends with, ending, terminada en, termina en, terminado em, final do cartao,
+        endet auf, endend auf, se terminant par, finissant par, termina con, che finisce con,
+        last 4, last four, kartennummer, kreditkartennummer,"""
     + _numbered("tarjeta, carte, cartao, carta"),
     Kind.CVV: "cvv, cvv2, cvc, cvc2, security code, prufnummer, cryptogramme, codigo de seguridad",
     Kind.IBAN: "iban",
     Kind.GOV_ID: """ssn, social security, my social, national insurance, nino, itin, tfn, bsn, dni,
         nif, curp, cpf, cnpj, rg, codice fiscale, aadhaar, pesel, id card,"""
     + _numbered(_GOV_IDS),
-    Kind.BIRTH_DATE: """date of birth, dates of birth, birth date, your birthday, bday,
-        dob, d o b, born,
-        nacimiento, naci, nacido, nacida, geburtsdatum, geburtstag, geboren, naissance, ne le,
-        nee le, nascimento, nasci, nascido, nascida, nascita, nato il, nata il""",
+    Kind.BIRTH_DATE: """date of birth, dates of birth, birth date, your birthday, bday, dob, d o b,
+        born, nacimiento, naci, nacido, nacida, geburtsdatum, geburtstag, geboren, naissance,
+        ne le, nee le, nascimento, nasci, nascido, nascida, nascita, nato il, nata il""",
     Kind.IP: "ip, ip address",
     Kind.ACCOUNT: "sort code, mrn, imei, iccid, vin, id number, my id, license plate, number plate,"
     + _numbered(_ACCOUNTS),
     Kind.ORDER: "pnr, record locator, localizador, rma," + _numbered(_ORDERS),
     Kind.USERNAME: """username, user name, user id, login name, login id, screen name, gamertag,
-        nombre de usuario, benutzername, identifiant, nom d utilisateur, nome de usuario,
-        nome de utilizador, nome utente""",
+        logged in as, signed in as, log in as, login as, sign in as, logging in as, my handle,
+        my login, userid, psn id, account name, pseudo, mi usuario, meu usuario, nombre de usuario,
+        benutzername, identifiant, nom d utilisateur, nome de usuario, nome de utilizador,
+        nome utente""",
     Kind.SECRET: """password, passwd, pwd, passcode, passphrase, pin, pin number, pin code, otp,
-        verification code, one time code, 2fa code, access code, digit code, door code,
-        gate code, sms code, texted me,
-        recovery code, backup code,
-        security answer, api key, secret key, access key, private key, account key, license key,
-        client secret, access token, auth token, api token, refresh token, contrasena, passwort,
-        kennwort, mot de passe, senha, palavra passe""",
+        verification code, one time code, 2fa code, access code, digit code, door code, gate code,
+        sms code, texted me, recovery code, backup code, memorable word, secret word, code word,
+        secret answer, first pet, seed phrase, recovery phrase, alarm code, lockbox code,
+        entry code, key safe, wifi key, my pw, mdp, security answer, api key, secret key,
+        access key, private key, account key, license key, client secret, access token, auth token,
+        api token, refresh token, contrasena, passwort, kennwort, mot de passe, senha,
+        palavra passe""",
     Kind.ADDRESS: """address, street address, zip, zip code, postcode, postal code, direccion,
         domicilio, codigo postal, adresse, anschrift, plz, postleitzahl, code postal, endereco,
         morada, cep, indirizzo""",
@@ -124,7 +136,7 @@ _PERSON_BEFORE = re.compile(
                  | hi | hello | hey | by | with | need | have | get | provide | legal | real | new
                  | complete | customer | contact | passenger | patient | guest | holder | recipient
                  | payee | mi | su | tu | el | mein | ihr | der | mon | votre | le | meu | seu | o
-                 | mio | suo | tuo | il )
+                 | mio | suo | tuo | il | che | que | quel | qual | welchen )
           | 's | [0-9] ) [ _]$""",
     re.VERBOSE,
 )

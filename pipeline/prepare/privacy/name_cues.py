@@ -13,31 +13,31 @@ from pipeline.prepare.privacy.unannounced import is_topic
 from pipeline.prepare.privacy.words import WORD_NAMES
 
 _TITLES = """mr, mrs, ms, miss, mx, dr, prof, professor, sr, sra, srta, dra, senor, senora, senhor,
-    senhora, herr, herrn, frau, monsieur, madame, mme, mlle, signor, signora, sig, dott"""
+    senhora, herr, herrn, frau, monsieur, madame, mme, mlle, signor, signora, sig, dott, docteur,
+    doctora, doutor, doutora, dottor, dottore, dottoressa, doktor, rev, sgt, capt"""
 _RELATIONS = """
-    wife, husband, partner, son, daughter, mother, father, mom, mum, dad, brother, sister,
-    friend, colleague, coworker, boss, manager, landlord, landlady, neighbor, neighbour,
-    roommate, aunt, uncle, cousin, niece, nephew, grandma, grandpa, grandmother, grandfather,
-    grandson, granddaughter, girlfriend, boyfriend, fiance, fiancee, teacher, tenant, nurse,
-    madre, padre, hijo, hija, esposo, esposa, marido, mutter, vater, sohn, tochter, mann, mere,
-    pere, fils, fille, mari, femme, mae, pai, filho, filha, moglie, marito, figlio, figlia"""
+    wife, husband, partner, son, daughter, mother, father, mom, mum, dad, brother, sister, friend,
+    colleague, coworker, boss, manager, landlord, landlady, neighbor, neighbour, roommate, aunt,
+    uncle, cousin, niece, nephew, grandma, grandpa, grandmother, grandfather, grandson,
+    granddaughter, girlfriend, boyfriend, fiance, fiancee, teacher, tenant, nurse, spouse, kid,
+    child, toddler, baby, ex, gf, bf, flatmate, housemate, stepson, stepdaughter, nan, nana, gran,
+    granny, auntie, sis, bro, bestie, buddy, mate, carer, nanny, therapist, doctor, lawyer,
+    assistant, supervisor, in law, abuela, abuelo, hermana, hermano, amiga, amigo, oma, opa,
+    bruder, schwester, freund, freundin, kollege, kollegin, frere, soeur, amie, collegue, avo,
+    irma, irmao, nonna, nonno, sorella, fratello, amica, amico, collega, madre, padre, hijo, hija,
+    esposo, esposa, marido, mutter, vater, sohn, tochter, mann, mere, pere, fils, fille, mari,
+    femme, mae, pai, filho, filha, moglie, marito, figlio, figlia"""
 _SIGN_OFFS = """regards, sincerely, best, cheers, wishes, yours, truly, faithfully, warmly, love,
     thanks, thank you, atentamente, saludos, saludo, gruße, grußen, gruß, grusse, grussen,
     cordialement, atenciosamente, cumprimentos, saluti"""
 _PHRASES = {
-    Cue.FAINT: """under, signed by, signed for by, on behalf of, spoke to, spoke with, talked to,
-        speak to, speak with, belongs to, addressed to, attn, cc, he is, she is, he was, she was,
-        it s, its, up for, account for, booked for, reservation for, booking for, gift for,
-        letter to, email to, message to, note to, reply to, payment to, transfer to, money to,
-        tell, ask, ask for, invite, pay, remind, assigned to, meeting with, appointment with,
-        chatting with, speaking with, speaking to""",
     Cue.LIKELY: f"""{_RELATIONS}, thanks, thank you, hi, hello, hey, dear, welcome, welcome back,
         morning, afternoon, evening, bye, goodbye, sorry, meet you, this is, named, sign it,
         sign it as, sign as, signed, name of, don, dona, hola, gracias, estimado, estimada, ici,
         hallo, danke, dank, liebe, lieber, guten tag, ich bin, hier ist, hier spricht, bonjour,
-        merci, cher, chere, je suis, ola, oi, obrigado, obrigada, prezado, prezada, sou o,
-        sou a, aqui e, ciao, grazie, gentile, buongiorno, sono, firma como,
-        nombre de, nome de, nom de, nome di""",
+        merci, cher, chere, je suis, ola, oi, obrigado, obrigada, prezado, prezada, sou o, sou a,
+        aqui e, aqui e a, aqui e o, c est, habla, ciao, grazie, gentile, buongiorno, sono,
+        firma como, nombre de, nome de, nom de, nome di""",
     Cue.STRONG: f"{_TITLES}, i m, im, i am, call me, i go by, soy, sou",
     Cue.STATED: "me llamo, ich heiße, ich heisse, m appelle, me chamo, chamo me, mi chiamo",
 }
@@ -67,7 +67,8 @@ _AFTER_LABEL = re.compile(
 _STATES = re.compile(r"[:=a-z]")
 _OWNER = re.compile(
     r"(?:\b(?:my|your|his|her|their|our|full|legal|customer|user|contact|passenger|patient"
-    r"|guest|holder|mi|su|mein|ihr|mon|votre|meu|seu|mio|suo)[ _]|'s )$"
+    r"|guest|holder|mi|su|meine?[nmr]?|ihr|mon|ma|votre|meu|minha|seu|mio|mia|suo)"
+    r"[ _]|'s )$"
 )
 _ANSWER_START = re.compile(
     rf"""(?: [\s\1,.:;!"'*/()-]{{1,80}}
@@ -87,14 +88,16 @@ _CALLER = re.compile(r"(?:[^\W\d_]{2,30} ){1,3}(?:from|here|speaking|calling)\b"
 _SPEAKING = re.compile(
     r"(?:(?:hi|hello|hey)[,.!]? )?(?=(?:[\w-]{2,30} ){1,3}(?:here|speaking)[,.!\n\0])"
 )
+_LAST_AFTER_COMMA = re.compile(r", (?=[A-ZÀ-Þ][^\s,]{1,29}[.,!?:])")
 _ADDRESSING = re.compile(
     r"(?:you|news|problem|worries|course|sure|certainly|absolutely|done|great|okay|alright|that"
-    r"|understood|today|now|it|set|\0\w{2,12}), (?=[^\s,]{2,30}[.,!?:])"
+    r"|understood|today|now|it|set|help|luck|day|care|wait|patience|^\w{2,12})$"
 )
-_PAYMENT = re.compile(r"[$€£] ?[0-9][0-9.,]{0,12} to ")
-_BEFORE_DETAIL = re.compile(r"""[ ,;:<("|\t-]{1,4}(?:(?:at|on|born|dob|tel|email)[ :]{1,2})?$""")
+_BEFORE_DETAIL = re.compile(
+    r"""[ ,;:<("|\t-]{1,4}(?:(?:at|on|born|dob|tel|email|nee? le|geb\.?)[ :]{1,2})?$"""
+)
 _WORD_START = re.compile(r"(?<![\w'-])[^\W\d_]")
-_OPENS_CLAUSE = re.compile(r"(?:^|[\n,:]|\bit'?s) ?$")
+_OPENS_CLAUSE = re.compile(r"(?:^|[\n,:?]|\bit'?s) ?$")
 _PLACE_BEFORE = re.compile(r"\bin $")
 _DETAILS = (
     Kind.EMAIL,
@@ -115,7 +118,6 @@ def find_names(transcript: Transcript, labels: Sequence[Label], answers: Sequenc
             reader.read_answer(start, end)
     reader.read_cued()
     reader.read_speakers()
-    reader.read_payees()
     reader.read_addressees()
     reader.read_beside_details()
 
@@ -127,7 +129,9 @@ class _Reader:
         self.text = transcript.unclaimed()
 
     def end_of_name(self, start: int, cue: Cue) -> int | None:
-        if start in self.label_starts:
+        if start in self.label_starts or (
+            cue <= Cue.LIKELY and start in self.transcript.well_known
+        ):
             return None
         return name_end(self.transcript.text, self.text, start, cue)
 
@@ -176,7 +180,7 @@ class _Reader:
                 self.read_last_words(gap.end(), Cue.STRONG, ends="\r\n\0,")
             signs_off = phrase in _SIGN_OFF_WORDS and self.text.startswith(",", end)
             cue = _CUES.get(phrase, Cue.LIKELY if signs_off and phrase != "best" else None)
-            if cue is None:
+            if cue is None or start in self.transcript.well_known:
                 continue
             gap = (_AFTER_TITLE if phrase in _TITLE_WORDS else _AFTER_CUE).match(self.text, end)
             if gap is None:
@@ -205,14 +209,12 @@ class _Reader:
         if end and self.text[end : end + 3].lstrip(" .")[:1] in ends:
             self.transcript.claim(start, end, Kind.PERSON)
 
-    def read_payees(self) -> None:
-        for payment in _PAYMENT.finditer(self.text):
-            self.read(payment.end(), Cue.FAINT)
-
     def read_addressees(self) -> None:
         """The assistant using a name that it was never told here: "All set, Ann!"."""
-        for comma in _ADDRESSING.finditer(self.text):
-            if self.transcript.passage_at(comma.end()).role == "assistant":
+        transcript = self.transcript
+        for comma in _LAST_AFTER_COMMA.finditer(transcript.text):
+            is_assistant = transcript.passage_at(comma.end()).role == "assistant"
+            if is_assistant and _ADDRESSING.search(transcript.before(comma.start(), 13)):
                 self.read(comma.end(), Cue.LIKELY)
 
     def read_speakers(self) -> None:
@@ -231,7 +233,7 @@ class _Reader:
         for start, end, kind in list(self.transcript.findings):
             if kind not in _DETAILS:
                 continue
-            if gap := _BEFORE_DETAIL.search(self.text, max(0, start - 10), start):
+            if gap := _BEFORE_DETAIL.search(self.text, max(0, start - 12), start):
                 self.read_back(gap.start())
             if kind is not Kind.ADDRESS and (gap := _AFTER_CUE.match(self.text, end)):
                 self.read_last_words(gap.end(), Cue.FAINT, ends="\n\0\1,")

@@ -2,9 +2,11 @@
 
 import re
 from enum import IntEnum
+from functools import lru_cache
 
 from pipeline.prepare.privacy.folding import WORD, fold, normalise
 from pipeline.prepare.privacy.given_names import GIVEN_NAMES
+from pipeline.prepare.privacy.lexicon import Spelling, is_in_dictionary, spelling_of
 from pipeline.prepare.privacy.words import (
     FUNCTION_WORDS,
     WORD_NAMES,
@@ -25,7 +27,7 @@ class Cue(IntEnum):
 
 
 PARTICLES = word_set("de del della di da das do dos du la le van von der den ter ten t bin al el")
-_NAME_WORD = re.compile(
+NAME_WORD = re.compile(
     r"[^\W\d_]{1,30}+(?:(?:-|'(?!(?:s|m|ll|d|ve|re|t)\b))[^\W\d_]{1,30}+){0,24}(?![\w@(]|\.\w\w)"
 )
 _SPACE = re.compile(r" {1,2}'?|(?<=\b\w)\. ?")
@@ -36,7 +38,7 @@ CLAUSE_END = re.compile(
 _VERSION = re.compile(r" v?[0-9]{1,4}(?:\.[0-9]{1,3})?(?![0-9/-]| [0-9])")
 _WHOLE_NAME = re.compile(r"[^\W\d_](?:[^\W\d_]|[ .,'’/-]){0,79}")
 _DESKS = word_set("customer support")
-_ORGANISATIONS = _DESKS | word_set("""
+ORGANISATIONS = _DESKS | word_set("""
     inc ltd llc gmbh corp co company bank group team service services airlines air store
     shop hotel clinic hospital university college school street road avenue ave
     insurance energy pro
@@ -48,12 +50,12 @@ def name_end(typed: str, folded: str, start: int, cue: Cue) -> int | None:
     """Where the name that begins at `start` ends, or None if no name begins there."""
     words: list[re.Match[str]] = []
     position = start
-    while len(words) < _MOST_WORDS and (word := _NAME_WORD.match(folded, position)):
+    while len(words) < _MOST_WORDS and (word := NAME_WORD.match(folded, position)):
         capital = typed[position].isupper()
         if (
             words
             and (capital or word[0] in _DESKS)
-            and word[0] in _ORGANISATIONS
+            and word[0] in ORGANISATIONS
             and cue < Cue.ANSWER
         ):
             return None
@@ -77,21 +79,31 @@ def _continues(typed: str, word: re.Match[str], earlier: list[re.Match[str]], cu
         return text == "t" or (capital and (text != "i" or typed.startswith(".", word.end())))
     if text in GIVEN_NAMES or text in PARTICLES:
         return bool(earlier) or text in GIVEN_NAMES or capital or text == "van"
+    if text in FUNCTION_WORDS:
+        return False
+    spelling = spelling_of(text)
     if earlier and not capital and typed[earlier[0].start()].isupper():
-        return not is_ordinary(text) and bool(CLAUSE_END.match(word.string, word.end()))
+        return spelling >= Spelling.UNKNOWN and bool(CLAUSE_END.match(word.string, word.end()))
+    if spelling >= Spelling.SURNAME:
+        return True
     if text in WORD_NAMES:
         return capital or not earlier or bool(CLAUSE_END.match(word.string, word.end()))
     # With a capital and a reason to expect a name, an ending proves nothing: "Mr Harding".
-    is_word = is_listed if capital and (earlier or cue >= Cue.STRONG) else is_ordinary
-    if not all(map(is_word, text.split("-"))):
+    if capital and (earlier or cue >= Cue.STRONG):
+        is_word = all(map(is_listed, text.split("-")))
+    elif cue >= Cue.ANSWER:
+        is_word = all(map(is_ordinary, text.split("-")))
+    else:
+        is_word = spelling <= Spelling.THING
+    if not is_word:
         return True
     # An ordinary word is a surname if it has a capital, or ends an answer: "ann street".
-    is_titled = typed[word.start() : word.end()].istitle() and text not in FUNCTION_WORDS
+    is_titled = typed[word.start() : word.end()].istitle()
     if not earlier:
         return is_titled and cue is Cue.STATED
     is_second = len(earlier) == 1 and (cue >= Cue.ANSWER or earlier[0][0] in GIVEN_NAMES)
     if cue >= Cue.ANSWER and word.string.startswith("\0", word.end()):
-        return is_second and text not in FUNCTION_WORDS
+        return is_second
     return is_titled and is_second and not typed.startswith((":", " ID"), word.end())
 
 
@@ -113,6 +125,9 @@ def _is_convincing(typed: str, folded: str, words: list[re.Match[str]], cue: Cue
     if _VERSION.match(folded, end):
         return False
     is_acronym = written.isupper() and len(written) <= 5
+    spelling = spelling_of(first)
+    if cue >= Cue.LIKELY and not is_acronym and spelling >= Spelling.SURNAME:
+        return written[0].isupper() or ends_clause or len(full) > 1 or not is_in_dictionary(first)
     if written[0].isupper() and not is_acronym:
         if cue is Cue.FAINT:
             return len(words) > 1
@@ -134,15 +149,18 @@ def looks_like_a_person(value: str) -> bool:
     if not is_name(value):
         return False
     words = WORD.findall(fold(value))
-    return (words[0] in GIVEN_NAMES and len(words) <= 2) or (
-        is_name(value, strict=True) and not GIVEN_NAMES.isdisjoint(words)
-    )
+    if words[0] in GIVEN_NAMES and len(words) <= 2:
+        return True
+    spellings = [spelling_of(word) for word in words if len(word) > 1 and word not in PARTICLES]
+    is_full_name = len(spellings) > 1 and min(spellings) > Spelling.THING
+    return is_full_name and max(spellings) >= Spelling.GIVEN
 
 
 def _is_known_name(word: str) -> bool:
     return word in GIVEN_NAMES or word in WORD_NAMES or word in PARTICLES
 
 
+@lru_cache(maxsize=1024)
 def name_parts(name: str) -> list[str]:
     """The normalised words by which the rest of a chat may refer to this person."""
     words = [normalise(word) for word in re.split(r"[\s,/]+", name)]

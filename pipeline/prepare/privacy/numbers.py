@@ -31,7 +31,9 @@ _LONG_NUMBER = re.compile(
     ) (?! \w | [.,-][0-9] )""",
     re.VERBOSE | re.ASCII,  # Chinese and Japanese put no space before a number
 )
-_PUBLIC_CODE = re.compile(r"kb|cve|ghsa|iso|rfc|err|sku|aadsts|[a-f][0-9]{6}$|[0-9]{1,3}0{5,}$")
+PUBLIC_CODE = re.compile(
+    r"kb|cve|ghsa|iso|rfc|err|sku|aadsts|ora-|ms-|0x|[a-f][0-9]{6}$|[0-9]{1,3}0{5,}$"
+)
 _NOT_PERSONAL_BEFORE = re.compile(
     r"""(?: \b (?: item | product | sku | part | model | isbn | ean | upc | error | version | build
                  | timestamp | epoch | seed | commit | issue | colou?r | factors?[ ]of | equals )
@@ -63,7 +65,7 @@ def find_long_numbers(transcript: Transcript) -> None:
             passage = transcript.passage_at(number.start())
             # A JSON value is judged by its key: most long numbers there are times and products.
             is_whole_value = passage.path and len(passage.text) == len(number[0])
-            if is_whole_value or _PUBLIC_CODE.match(number[0]):
+            if is_whole_value or PUBLIC_CODE.match(number[0]):
                 continue
             if not is_impersonal(transcript, number):
                 transcript.claim(*number.span(), Kind.NUMBER)

@@ -33,11 +33,6 @@ _ADDRESSES = re.compile(
 _CLAUSE_END = re.compile(r"[.,!?\n\0]")
 
 
-class _Anything:
-    def __contains__(self, phrase: object) -> bool:
-        return True
-
-
 def repeats(transcript: Transcript, by_spelling: Mapping[str, str]) -> Iterator[Replacement]:
     # A value may come back split anywhere, so every prefix counts as a beginning.
     beginnings = {
@@ -52,7 +47,7 @@ def repeats(transcript: Transcript, by_spelling: Mapping[str, str]) -> Iterator[
 def hashed_phrases(transcript: Transcript, key: Key) -> dict[str, list[tuple[str, int, int]]]:
     """Every short run of words by its digest, which is all that is kept of an earlier value."""
     places: dict[str, list[tuple[str, int, int]]] = {}
-    for place in transcript.phrases(_Anything(), _MOST_HASHED_WORDS):
+    for place in transcript.phrases(None, _MOST_HASHED_WORDS):
         places.setdefault(place[0], []).append(place)
     for run in _SPACED_DIGITS.finditer(transcript.folded):
         digits = re.sub(r"\D", "", run[0])
@@ -74,6 +69,8 @@ def is_the_value(
         )
         is_loose = not is_one_word and (len(phrase) < 6 or "," in folded[start:end])
         return len(phrase) >= 3 and not is_amount and not is_loose
+    if is_one_word and start in transcript.well_known:
+        return False  # a customer called Morgan, and Morgan Stanley
     if not is_one_word:
         return len(phrase) >= 7 or not any(char in " '" for char in folded[start:end])
     is_word = phrase not in GIVEN_NAMES and (phrase in WORD_NAMES or is_listed(phrase))

@@ -22,6 +22,8 @@ _SPELLED_EMAIL = re.compile(
           | [ ]at[ ] (?: gmail | hotmail | outlook | yahoo | icloud ) (?: \.[a-z]{2,3} ){1,2} ))""",
     re.VERBOSE,
 )
+_AT_SIGNS = re.compile(r"(?:@|%40)(?:[^\0]{0,128}(?:@|%40))*+")
+_LONGEST_MAILBOX = 132
 _NOT_AN_EMAIL = re.compile(r"^git@|@[1-4]x\.\w+$")
 
 _KEY = re.compile(
@@ -44,10 +46,12 @@ _COMMAND_LOGIN = re.compile(
     r"\b(?:curl [^\n\0]{0,200}?-u [^\s:]{1,64}:|mysql [^\n\0]{0,200}? -p)"
     r"(?P<value>[^\s\0'\"$]{3,128})"
 )
-_HANDLE = re.compile(r"@(?<![^\s\0(]@)(?<!\n@)(?P<value>[a-z]\w{2,29}+)(?![(/-]|\.\w|\n)")
+_HANDLE = re.compile(
+    r"@(?<![^\s\0(]@)(?<!\n@)(?P<value>[a-z]\w{1,29}+(?:[.-]\w{1,20}+){0,3}+)(?![(/@-]|\n)"
+)
 _NOT_A_HANDLE = re.compile(
     r"param|returns?|throws|media|import|echo|override|property|\w*method|dataclass|test|here"
-    r"|everyone|channel|all|type|keyframes|mentions?|user(?:name)?|latest"
+    r"|everyone|channel|all|type|keyframes|mentions?|user(?:name)?|latest|.*\.(?:com|org|net|edu|io|fixture|setter|\w\w)"
 )
 _HOME_FOLDER = re.compile(r"[/\\](?:home|users)[/\\]{1,2}(?P<value>\w[\w.-]{1,31})")
 _SHARED_FOLDER = re.compile(r"user(?:name)?|your\w*|public|shared|default|me|ubuntu|runner|admin")
@@ -74,6 +78,9 @@ _GOV_ID = re.compile(
         [0-9]{3} - [0-9]{2} - [0-9]{4}                          # United States
       | [0-9]{3} \. [0-9]{3} \. [0-9]{3} - [0-9]{2}           # Brazil
       | [0-9]{8} -? [a-z] | [xyz] [0-9]{7} [a-z]                  # Spain
+      | [a-z]{5} [0-9]{4} [a-z]                                 # India
+      | [a-z]{4} [0-9]{6} [hm] [a-z]{5} [a-z0-9] [0-9]          # Mexico
+      | [12] [ ][0-9]{2} [ ][01][0-9] [ ][0-9]{2} (?:[ ][0-9]{3}){2} (?:[ ][0-9]{2})?  # France
       | [a-z]{6} [0-9]{2} [a-z] [0-9]{2} [a-z] [0-9]{3} [a-z] # Italy
       | [a-z]{2} (?: [0-9]{6} | (?:[ ][0-9]{2}){3}[ ] ) [a-d] # United Kingdom
     ) (?! [a-z0-9] | -[0-9] )""",
@@ -119,7 +126,7 @@ def find_keys(transcript: Transcript) -> None:
 def find_shapes(transcript: Transcript) -> None:
     folded, vocabulary = transcript.folded, transcript.vocabulary
     if "@" in folded or "%40" in folded:
-        _claim_all(transcript, _EMAIL, Kind.EMAIL, unless=_NOT_AN_EMAIL.search)
+        _find_emails(transcript)
         _claim_all(transcript, _HANDLE, Kind.USERNAME, unless=_NOT_A_HANDLE.fullmatch)
     if "at" in vocabulary and ("dot" in vocabulary or "com" in vocabulary or "at]" in folded):
         _claim_all(transcript, _SPELLED_EMAIL, Kind.EMAIL)
@@ -142,6 +149,17 @@ def find_shapes(transcript: Transcript) -> None:
                     transcript.claim(*card, Kind.CARD)
                     if cvv := _EXPIRY_AND_CVV.match(folded, card[1]):
                         transcript.claim(*cvv.span(1), Kind.CVV)
+
+
+def _find_emails(transcript: Transcript) -> None:
+    text, end = transcript.unclaimed(), 0
+    # Trying the pattern at every word of a long chat would cost more than all the other shapes.
+    for signs in _AT_SIGNS.finditer(text):
+        start = max(end, signs.start() - _LONGEST_MAILBOX)
+        for email in _EMAIL.finditer(text, start, signs.end() + _LONGEST_MAILBOX):
+            if email.start() < signs.end() and not _NOT_AN_EMAIL.search(email["value"]):
+                transcript.claim(*email.span("value"), Kind.EMAIL)
+                end = email.end()
 
 
 def _claim_all(

@@ -2,9 +2,10 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Collection, Container, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence, Set
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, chain
 from typing import NamedTuple
 
 from pipeline.prepare.privacy.folding import WORD, fold
@@ -40,6 +41,7 @@ class Transcript:
         self.text = "".join(_readable(passage.text) + BREAK for passage in passages)
         self.findings: list[Finding] = []
         self.public: set[str] = set()  # values that the chat calls a product, an error or the like
+        self.well_known: frozenset[int] = frozenset()  # positions in brands' and stars' names
         self._claimed = bytearray(len(self.text))
         self._unclaimed = fold(self.text)
         self._blanked = 0
@@ -52,7 +54,10 @@ class Transcript:
 
         gaps_and_words = WORD.split(self.folded)
         self.words = gaps_and_words[1::2]
-        self.vocabulary = set(self.words)
+        self._indices: dict[str, list[int]] = defaultdict(list)
+        for index, word in enumerate(self.words):
+            self._indices[word].append(index)
+        self.vocabulary = set(self._indices)
         self._edges = list(accumulate(map(len, gaps_and_words)))
 
     @cached_property
@@ -96,27 +101,33 @@ class Transcript:
         """The folded text that leads up to `position` in its passage."""
         return self.folded[max(0, position - length) : position].rpartition(BREAK)[2]
 
-    def occurrences(self, wanted: Collection[str]) -> list[tuple[str, int, int]]:
+    def after(self, position: int, length: int = 40) -> str:
+        return self.folded[position : position + length].partition(BREAK)[0]
+
+    def occurrences(self, wanted: Set[str]) -> list[tuple[str, int, int]]:
         """Each use of a wanted word, with its start and end."""
-        if self.vocabulary.isdisjoint(wanted):
-            return []
-        return [
-            (word, self._edges[2 * index], self._edges[2 * index + 1])
-            for index, word in enumerate(self.words)
-            if word in wanted
-        ]
+        words, edges = self.words, self._edges
+        return [(words[i], edges[2 * i], edges[2 * i + 1]) for i in self._indices_of(wanted)]
+
+    def _indices_of(self, wanted: Set[str] | None) -> Sequence[int]:
+        if wanted is None:
+            return range(len(self.words))
+        return sorted(chain.from_iterable(map(self._indices.__getitem__, self.vocabulary & wanted)))
 
     def phrases(
-        self, beginnings: Container[str], most_words: int
+        self, beginnings: Set[str] | None, most_words: int
     ) -> Iterator[tuple[str, int, int]]:
-        """Runs of neighbouring words, normalised, for as long as they are among `beginnings`."""
+        """Runs of neighbouring words, normalised, for as long as they are among `beginnings`.
+
+        With None for those, every run counts.
+        """
         words, edges = self.words, self._edges
-        for first in [index for index, word in enumerate(words) if word in beginnings]:
+        for first in self._indices_of(beginnings):
             phrase, start = words[first], edges[2 * first]
             yield phrase, start, edges[2 * first + 1]
             for last in range(first + 1, min(first + most_words, len(words))):
                 phrase += words[last]
-                if phrase not in beginnings:
+                if beginnings is not None and phrase not in beginnings:
                     break
                 gap = self.folded[edges[2 * last - 1] : edges[2 * last]]
                 if len(gap) > _LONGEST_GAP or BREAK in gap:

@@ -1,14 +1,16 @@
-"""Names that nothing announces: a common given name, or two unusual words with capitals."""
+"""Names that nothing announces, found by their spelling and their place in the sentence."""
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
 
-from pipeline.prepare.privacy.folding import WORD
-from pipeline.prepare.privacy.given_names import GIVEN_NAMES
 from pipeline.prepare.privacy.kinds import Kind
-from pipeline.prepare.privacy.names import CLAUSE_END, Cue, is_name, name_end, name_parts
+from pipeline.prepare.privacy.lexicon import Spelling, spelling_of
+from pipeline.prepare.privacy.name_evidence import ENOUGH, points_for
+from pipeline.prepare.privacy.names import NAME_WORD, ORGANISATIONS, PARTICLES, name_parts
 from pipeline.prepare.privacy.transcript import Transcript
-from pipeline.prepare.privacy.words import WORD_NAMES, is_ordinary, word_set
+from pipeline.prepare.privacy.words import FUNCTION_WORDS, WORD_NAMES, word_set
 
 # Brands and public figures have names too, and show it by how they are spoken of.
 _TOPIC_BEFORE = re.compile(
@@ -32,57 +34,42 @@ _TOPIC_AFTER = re.compile(
 # But "calling about Ann Ek" and "about Ann Ek's account" are about a customer.
 _CASE_BEFORE = re.compile(r"(?:call|ring|phon|complain|enquir|inquir|worr)\w* about $")
 _CASE_AFTER = re.compile(r"'s (?:account|order|booking|claim|policy|appointment|bill|card)\b")
-_WORDS_GIVEN_AS_NAMES = word_set(
-    """
-    bill bob carol daisy dawn dean drew faith frank grace heather holly hope hunter jack jay joy
-    lily mark mason mia nick penny rob robin rose sue will"""
-)
-_FIRST_WORDS = GIVEN_NAMES | _WORDS_GIVEN_AS_NAMES
-_MID_SENTENCE = re.compile(r"\b(?:[a-z]+,?|To|Ask|Tell) $")
-
-_TWO_CAPITALS = re.compile(r"[A-ZÀ-Þ](?<![\w'-].)[a-zß-ÿ]{1,20}+(?= [A-ZÀ-Þ][a-zß-ÿ])")
-# With no given name to go on, anything that suggests a product or a place rules a name out.
-_THING_OR_PLACE_BEFORE = re.compile(
-    r"""(?: \b (?: my | our | this | that | in | on | at | near | of | using | use | via | like | vs
-                 | is | are | or | install | visit | visiting ) | \w's ) [ ] $
-      | \b (?: fl[iy]\w* | train | bus | trip | travel\w* | ship\w* | mov\w+ | switch\w* | upgrad\w+
-             | migrat\w+ | connect\w* ) \b [^.?!]* $""",
-    re.VERBOSE,
-)
-_TITLE_GOES_ON = re.compile(r"\w [A-Z]\w+ $")
-_THING_AFTER = re.compile(r" (?:[A-Z]\w|[0-9])")
+_LIST_GAPS = (", ", " and ", ", and ", " & ", " or ", " y ", " e ", " et ", " und ")
+_NEXT_WORD = re.compile(rf" (?:[a-z]\.? ){{0,2}}(?:(?:{'|'.join(sorted(PARTICLES))}) ){{0,2}}")
 _GERMAN = word_set("ich und nicht bitte ist")  # which gives every noun a capital
+_ROMANCE = word_set("que por para una uma pour je est che sono non nao hola")
+_MOST_WORDS = 4
+
+
+class _Candidate(NamedTuple):
+    start: int
+    end: int
+    words: list[str]
+    spellings: list[Spelling]
 
 
 def find_unannounced_names(transcript: Transcript) -> None:
     text = transcript.unclaimed()
-    candidates = [*_known_words(transcript, text), *_unusual_pairs(transcript, text)]
-    # One telling mention, by either side, settles it for the whole conversation.
-    topics = {word for word, start, end, _ in candidates if is_topic(transcript, start, end)}
-    topic_end = -1
-    for _, start, end, is_person in sorted(candidates, key=lambda candidate: candidate[1]):
-        is_listed_with_topic = start - topic_end <= 5 and text[topic_end:start] in (" and ", ", ")
-        if is_listed_with_topic or not topics.isdisjoint(WORD.findall(text[start:end])):
-            topic_end = end
-        elif is_person:
+    candidates = list(_candidates(transcript, text))
+    if not candidates:
+        return
+    familiar = _words_of_known_people(transcript)
+    person_ends = {end for _, end, kind in transcript.findings if kind is Kind.PERSON}
+    names = []
+    for start, end, words, spellings in candidates:
+        is_familiar = not familiar.isdisjoint(words)
+        follows_a_person = any(
+            start - len(gap) in person_ends and text.startswith(gap, start - len(gap))
+            for gap in (" ", *_LIST_GAPS)
+        )
+        least = ENOUGH - 4 * is_familiar - 2 * follows_a_person
+        if points_for(transcript, start, end, spellings, least=least) >= least:
+            names.append((start, end, words, is_familiar))
+            person_ends.add(end)
+    topics = _topic_words(transcript, candidates) if names else set()
+    for start, end, words, is_familiar in names:
+        if start not in transcript.well_known and (is_familiar or topics.isdisjoint(words)):
             transcript.claim(start, end, Kind.PERSON)
-    _complete_json_names(transcript)
-
-
-def _complete_json_names(transcript: Transcript) -> None:
-    """Under any key, "Ann Ek" is a name once the chat has a Ms Ek."""
-    parts = {
-        part
-        for start, end, kind in transcript.findings
-        if kind is Kind.PERSON
-        for part in name_parts(transcript.text[start:end])
-        if part not in WORD_NAMES
-    }
-    for _, position, _ in transcript.occurrences(parts):
-        index = transcript.index_at(position)
-        value, start = transcript.passages[index], transcript.starts[index]
-        if value.path and is_name(value.text, strict=True):
-            transcript.claim(start, start + len(value.text), Kind.PERSON)
 
 
 def is_topic(transcript: Transcript, start: int, end: int) -> bool:
@@ -96,60 +83,76 @@ def is_topic(transcript: Transcript, start: int, end: int) -> bool:
     )
 
 
-def _known_words(transcript: Transcript, text: str) -> Iterator[tuple[str, int, int, bool]]:
-    """Each use of a given name, or of a word from someone's login, and whether it is a name."""
-    from_logins = {
-        word
-        for start, end, kind in transcript.findings
-        if kind in (Kind.EMAIL, Kind.USERNAME)
-        for word in re.findall(r"[a-z]{4,}", transcript.folded[start:end].partition("@")[0])
-        if not is_ordinary(word)
-    }
-    wanted = from_logins | (transcript.vocabulary & _FIRST_WORDS)
-    for word, start, word_end in transcript.occurrences(wanted):
-        end = name_end(
-            transcript.text, text, start, Cue.LIKELY if word in from_logins else Cue.FAINT
-        )
-        if end is None:
-            # "Please contact Mark": a capital that neither the sentence nor a title explains.
-            is_mid_sentence = (
-                word in _WORDS_GIVEN_AS_NAMES
-                and transcript.text[start:word_end].istitle()
-                and _MID_SENTENCE.search(transcript.text, max(0, start - 16), start)
-                and not _THING_AFTER.match(transcript.text, word_end)
-            )
-            yield word, start, word_end, bool(is_mid_sentence)
+def _topic_words(transcript: Transcript, candidates: list[_Candidate]) -> set[str]:
+    """One telling mention, by either side, settles it for the whole conversation."""
+    topics: set[str] = set()
+    topic_end = -1
+    for start, end, words, _ in candidates:
+        gap = transcript.folded[topic_end:start] if start - topic_end <= 6 else ""
+        if gap in _LIST_GAPS or start in transcript.well_known or is_topic(transcript, start, end):
+            topics.update(words)
+            topic_end = end
+    return topics
+
+
+def _words_of_known_people(transcript: Transcript) -> set[str]:
+    """The parts of the names found so far, and the words in people's emails and logins."""
+    words: set[str] = set()
+    for start, end, kind in transcript.findings:
+        value = transcript.folded[start:end]
+        if kind is Kind.PERSON:
+            words.update(name_parts(value))
+        elif kind in (Kind.EMAIL, Kind.USERNAME):
+            words.update(re.findall(r"[a-z]{4,}", value.partition("@")[0]))
+    return {word for word in words if spelling_of(word) >= Spelling.UNKNOWN}
+
+
+@lru_cache(maxsize=65_536)
+def _may_begin_a_name(word: str) -> bool:
+    return word in ("o", "d") or (word.isalpha() and spelling_of(word) > Spelling.THING)
+
+
+def _candidates(transcript: Transcript, text: str) -> Iterator[_Candidate]:
+    vocabulary, typed = transcript.vocabulary, transcript.text
+    is_german = len(_GERMAN & vocabulary) > 1
+    # In another language, a word that the English dictionary lacks is nothing unusual.
+    is_english = not is_german and len(_ROMANCE & vocabulary) < 2
+    end = 0
+    for _, start, _ in transcript.occurrences(set(filter(_may_begin_a_name, vocabulary))):
+        word = NAME_WORD.match(text, start) if start >= end else None
+        if word is None or text[start - 1] == "'":
             continue
-        passage = transcript.passage_at(start)
-        # Unprompted, the assistant names authors and inventors far more often than users, and a
-        # lone word in JSON may be an airport code.
-        is_doubtful = passage.role == "assistant" or (passage.path and end == word_end)
-        is_written_as_name = transcript.text[start].isupper() or CLAUSE_END.match(text, end)
-        is_person = (
-            (word in from_logins or not is_doubtful)
-            and bool(is_written_as_name)
-            and (word not in WORD_NAMES or _has_plain_surname(text[start:end]))
-        )
-        yield word, start, end, is_person
-
-
-def _has_plain_surname(name: str) -> bool:
-    return any(word not in WORD_NAMES for word in WORD.findall(name)[1:2])
-
-
-def _unusual_pairs(transcript: Transcript, text: str) -> Iterator[tuple[str, int, int, bool]]:
-    is_german = not _GERMAN.isdisjoint(transcript.vocabulary)
-    for first in () if is_german else _TWO_CAPITALS.finditer(transcript.text):
-        start = first.start()
-        end = name_end(transcript.text, text, start, Cue.FAINT)
-        if end is None:
+        spelling = spelling_of(word[0])
+        trusts_capitals = typed[start].isupper() and not is_german
+        if spelling <= Spelling.THING or not (
+            trusts_capitals
+            or spelling >= Spelling.GIVEN
+            or (is_english and spelling >= Spelling.WORD_OR_GIVEN)
+        ):
             continue
-        before = transcript.before(start)
-        is_person = (
-            transcript.passage_at(start).role in ("user", "note")
-            and not _TITLE_GOES_ON.search(transcript.text, start - len(before), start)
-            and not _THING_OR_PLACE_BEFORE.search(before)
-            and first[0] not in ("San", "Santa", "Puerto", "Fort", "Port", "Mount", "Lake")
-            and not _THING_AFTER.match(transcript.text, end)
+        words, spellings, end = [word[0]], [spelling], word.end()
+        while len(words) < _MOST_WORDS and (gap := _NEXT_WORD.match(text, end)):
+            word = NAME_WORD.match(text, gap.end())
+            if not word or not _goes_on(typed, start, spellings, word, is_english=is_english):
+                break
+            words.append(word[0])
+            spellings.append(spelling_of(word[0]))
+            end = word.end()
+        yield _Candidate(start, end, words, spellings)
+
+
+def _goes_on(
+    typed: str, start: int, earlier: list[Spelling], word: re.Match[str], *, is_english: bool
+) -> bool:
+    spelling = spelling_of(word[0])
+    if word[0] in ORGANISATIONS or word[0] in FUNCTION_WORDS or len(word[0]) < 2:
+        return False
+    if typed[word.start()].isupper():
+        # After a given name even a word is a surname, if no title is being written: "Ann Pepper".
+        is_surname = len(earlier) == 1 and earlier[0] is Spelling.COMMON_GIVEN
+        return spelling > Spelling.THING or (
+            is_surname and typed[word.start() : word.end()].istitle()
         )
-        yield text[start : first.end()], start, end, is_person
+    is_name_like = spelling >= (Spelling.UNKNOWN if is_english else Spelling.SURNAME)
+    is_colour_or_trade = word[0] in WORD_NAMES and earlier == [Spelling.COMMON_GIVEN]
+    return typed[start].islower() and (is_name_like or (is_colour_or_trade and word[0] != "will"))

@@ -148,8 +148,10 @@ _LIKELY_DERIVED = re.compile(
 
 
 @lru_cache(maxsize=16_384)
-def is_ordinary(word: str) -> bool:
+def is_ordinary(word: str, *, by_ending: bool = True) -> bool:
     """Whether a folded word is listed, or ends as few names do."""
+    if not by_ending:
+        return word in _LISTED
     return is_listed(word) or bool(_LIKELY_DERIVED.search(word))
 
 

@@ -1,0 +1,62 @@
+"""The flat, town and postcode that follow a street."""
+
+import re
+
+from pipeline.prepare.privacy.transcript import Transcript
+from pipeline.prepare.privacy.words import FUNCTION_WORDS, word_set
+
+WORD = r"[^\W\d_][\w'.-]{0,24}+"
+HOUSE = r"[0-9]{1,5}[a-z]? (?: [/-][0-9]{1,5}[a-z]? )? \b"
+UNIT = r"""(?: (?: apt | apartment | flat | unit | suite | ste | floor | piso | apto | bloco | app?t
+                 | bat | depto | lot | building | bldg )
+               \b\.?[ ]?\#? | \#[ ]? ) (?: [a-z]?[0-9]{1,5}-?[a-z]? | [b-h] ) \b"""
+POSTCODE = r"""(?: [0-9]{5} (?:-[0-9]{3,4})? | [0-9]{4}-[0-9]{3}
+                 | [a-z]{1,2}[0-9][a-z0-9]?[ ]?[0-9][a-z]{2} | [a-z][0-9][a-z][ ]?[0-9][a-z][0-9]
+                 | (?: nsw | vic | qld | tas | act | wa | sa | nt ) [ ][0-9]{4} ) \b"""
+
+_FLOOR = r"""(?: [0-9]{1,2} \.?[°ªa] (?: [ ]? (?: esq | dt[oa] | izq | izda | dcha | [a-d] ) \b )?
+               | [0-9]{1,2} (?: st | nd | rd | th ) [ ] floor )"""
+_GAP = r"(?: ,?[ ]{0,2} (?: \n[ >,]{0,6}+ ){1,2}+ | ,[ ]{0,2} | [ ]-[ ] | [ ]{1,2} )"
+# Alone these would pass for any number: India, Ireland, the Netherlands, Poland, Sweden, Japan.
+_LOOSE_POSTCODE = r"""(?: [1-9][0-9]{5} | [a-z][0-9]{2}[ ][a-z][a-z0-9]{3} | [0-9]{2}-[0-9]{3}
+                        | [0-9]{3}[ ][0-9]{2} | [0-9]{3}-[0-9]{4} ) \b (?![ -]?[0-9])"""
+_COMPASS = re.compile(r" (?:[ns][ew]?|[ew])\b(?!')")
+_UNITS = re.compile(rf"(?: \.?{_GAP} (?: {UNIT} | {_FLOOR} ) ){{1,3}}", re.VERBOSE)
+_TO_POSTCODE = re.compile(
+    rf"""\.? (?P<town> (?: {_GAP} {WORD} ){{0,7}}? ) {_GAP}
+         (?: {POSTCODE} | {_LOOSE_POSTCODE} )""",
+    re.VERBOSE,
+)
+_PLACE = r"(?: [A-ZÀ-ÞĀ-Ž][^\W\d_]{1,24}(?:-[^\W\d_]{1,24}){0,3}\b){1,3}"
+_TOWN = re.compile(rf"(?:,| in)?{_PLACE}(?:,{_PLACE}(?=[.,\n\0]))?")
+_SHORT_POSTCODE = re.compile(r",? [0-9]{4}(?: ?[A-Z]{2})?(?= [A-ZÀ-Þ][^\W\d_])")
+_CLOSING_POSTCODE = re.compile(r" [0-9]{4}(?=[.,]?(?:[\n\0]| [a-zA-Z]))")
+_IN_TOWN_NAMES = word_set(
+    "in on upon la le el los las de do da del di am en dos das des sur zip code is"
+)
+
+
+def address_end(transcript: Transcript, text: str, street_end: int) -> tuple[int, bool]:
+    """Where the address ends, and whether a flat or a postcode proves that it is one."""
+    compass = _COMPASS.match(text, street_end)
+    end = compass.end() if compass else street_end
+    if units := _UNITS.match(text, end):
+        end = units.end()
+    postcode = _TO_POSTCODE.match(text, end)
+    if postcode and could_be_places(postcode["town"]):
+        end = postcode.end()
+        if postcode["town"] and "-" not in postcode[0][-5:]:
+            return end, True
+    elif postcode := _SHORT_POSTCODE.match(transcript.text, end):
+        end = postcode.end()
+    town = _TOWN.match(transcript.text, end)
+    if town and could_be_places(text[end : town.end()]):
+        closing = None if postcode else _CLOSING_POSTCODE.match(text, town.end())
+        end = (closing or town).end()
+    return end, bool(postcode or (units and "#" not in units[0]))
+
+
+def could_be_places(text: str) -> bool:
+    words = text.replace(",", " ").split()
+    # Two letters may be a state, such as IN or OR.
+    return all(len(w) < 3 or w in _IN_TOWN_NAMES or w not in FUNCTION_WORDS for w in words)

@@ -1,0 +1,124 @@
+"""What a word's spelling says about it, from Faker's names and pyspellchecker's dictionary."""
+
+import gzip
+import json
+from collections.abc import Iterator
+from enum import IntEnum, auto
+from functools import cache, lru_cache
+from importlib import import_module
+from importlib.resources import files
+from pkgutil import iter_modules
+from typing import NamedTuple
+
+from pipeline.prepare.privacy.folding import fold
+from pipeline.prepare.privacy.given_names import GIVEN_NAMES
+from pipeline.prepare.privacy.well_known import BRANDS, FIGURES, PLACES
+from pipeline.prepare.privacy.words import WORD_NAMES, is_ordinary, word_set
+
+
+class Spelling(IntEnum):
+    """In the order of how much it looks like a name."""
+
+    WORD = auto()
+    THING = auto()  # a place, a brand or a public figure
+    WORD_OR_SURNAME = auto()  # Butcher
+    RARE_WORD = auto()
+    WORD_OR_GIVEN = auto()  # Dawn, Paris
+    UNKNOWN = auto()
+    SURNAME = auto()
+    GIVEN = auto()
+    COMMON_GIVEN = auto()
+
+
+# The dictionary has names too, but with low counts. Its floor marks a word it knows but never met.
+_FLOOR_COUNT = 50
+_ALSO_A_WORD_FROM = 1_500
+_ONLY_A_WORD_FROM = 20_000
+
+_BRANDS_AND_NAMES = word_set("alexa chanel claude jenkins levi mercedes siri zara")
+
+_GIVEN_LISTS = ("first_names", "first_names_female", "first_names_male", "first_romanized_names")
+_SURNAME_LISTS = ("last_names", "last_names_female", "last_names_male", "last_romanized_names")
+_LOCALES_OF_PLACES = ("en", "en_US", "en_GB", "en_IE", "en_CA", "en_AU", "en_IN", "de_DE", "es_ES")
+
+
+class _Lists(NamedTuple):
+    counts: dict[str, int]
+    given: frozenset[str]
+    surnames: frozenset[str]
+    places: frozenset[str]
+
+
+@lru_cache(maxsize=65_536)
+def spelling_of(word: str) -> Spelling:
+    """Classify a folded word. One with hyphens counts as its most name-like part."""
+    if word in GIVEN_NAMES:
+        return Spelling.COMMON_GIVEN
+    if word in WORD_NAMES:
+        return Spelling.WORD_OR_GIVEN if word in _lists().given else Spelling.WORD_OR_SURNAME
+    if "-" in word:
+        return max(map(spelling_of, word.split("-")))
+    counts, given, surnames, places = _lists()
+    count = counts.get(word, 0)
+    is_name = word in given or word in surnames
+    if is_ordinary(word, by_ending=not is_name) or count >= _ONLY_A_WORD_FROM or len(word) < 2:
+        return Spelling.WORD
+    if word in BRANDS and word not in _BRANDS_AND_NAMES:
+        return Spelling.THING
+    if (
+        word in BRANDS
+        or word in FIGURES
+        or word in places
+        or (is_name and count >= _ALSO_A_WORD_FROM)
+    ):
+        if is_name:
+            return Spelling.WORD_OR_GIVEN if word in given else Spelling.WORD_OR_SURNAME
+        return Spelling.THING
+    if is_name:
+        return Spelling.GIVEN if word in given else Spelling.SURNAME
+    if count > _FLOOR_COUNT or not word.replace("'", "").isalpha():
+        return Spelling.WORD
+    return Spelling.RARE_WORD if count else Spelling.UNKNOWN
+
+
+def is_place(word: str) -> bool:
+    return word in _lists().places
+
+
+def is_in_dictionary(word: str) -> bool:
+    return _lists().counts.get(word, 0) > _FLOOR_COUNT
+
+
+@cache
+def street_words() -> frozenset[str]:
+    """The last words of English street names, such as Creek and Ridge."""
+    return _words_of("address", ("en_US", "en_AU"), ("street_suffixes",))
+
+
+@cache  # read on first use: most commands mask nothing
+def _lists() -> _Lists:
+    dictionary = files("spellchecker") / "resources" / "en.json.gz"
+    locales = tuple(m.name for m in iter_modules(import_module("faker.providers.person").__path__))
+    cities = import_module("faker.providers.geo").Provider.land_coords
+    regions = ("countries", "states", "provinces", "counties", "cities")
+    return _Lists(
+        counts=json.loads(gzip.decompress(dictionary.read_bytes())),
+        given=_words_of("person", locales, _GIVEN_LISTS),
+        surnames=_words_of("person", locales, _SURNAME_LISTS),
+        places=_words_of("address", _LOCALES_OF_PLACES, regions)
+        | PLACES
+        | {fold(c[2]) for c in cities},
+    )
+
+
+def _words_of(provider: str, locales: tuple[str, ...], lists: tuple[str, ...]) -> frozenset[str]:
+    return frozenset(fold("\n".join(_entries(provider, locales, lists))).split("\n"))
+
+
+def _entries(provider: str, locales: tuple[str, ...], lists: tuple[str, ...]) -> Iterator[str]:
+    for locale in locales:
+        source = import_module(f"faker.providers.{provider}.{locale}").Provider
+        for name in lists:
+            entries = getattr(source, name, ())
+            if isinstance(entries, list | tuple | dict):  # a few locales compute theirs
+                yield from (entry for entry in entries if isinstance(entry, str))

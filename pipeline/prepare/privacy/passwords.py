@@ -1,0 +1,68 @@
+"""Passwords and security answers that are made of everyday words."""
+
+import re
+from collections.abc import Sequence
+
+from pipeline.prepare.privacy.cues import Reply, value_start
+from pipeline.prepare.privacy.kinds import Kind
+from pipeline.prepare.privacy.labels import Label
+from pipeline.prepare.privacy.transcript import Transcript
+from pipeline.prepare.privacy.words import FUNCTION_WORDS, word_set
+
+# What people say about a password, where they could also have said the password.
+_REMARKS = word_set("""
+    wrong incorrect invalid correct right fine good bad weak strong long short secure safe simple
+    easy hard old new different blank empty unknown gone lost forgot forgotten broken stolen case
+    sensitive reset change set valid secret private optional mandatory necessary due ready active
+    temporary random unique complex hidden visible sent one two three four six eight characters
+    digits letters idea clue remember know works work help useless rubbish stuck null true false
+    string password pin code key token important done worth shown written kept given found known
+    falsch incorrecta incorreta errata""")
+_VERB_OR_ADVERB = re.compile(r".{2,}(?:ed|ing|ly)$")
+_STATED = re.compile(r""" ?(?:is|was|its|it's|it is|:|es|ist|lautet|est|e)[ :]{1,2}$""")
+_QUOTED = re.compile(r"""(?<=")[^"\n\0\1]{3,60}(?=")|(?<=')[^'\n\0\1]{3,60}(?=')""")
+_WORDS = re.compile(r"[a-z]{2,24}(?:[ _-][a-z0-9]{1,24}){0,7}\b")
+_ENDS = re.compile(r"[.,!;)]?(?:[\n\0]|$)|[.,!;] | (?:and|but|if|btw|lol|is|i|can|so|which)\b")
+_LEAD = re.compile(r"(?:(?:ok|yes|sure|it's|its|it is|i think)\b[, ]{1,2}){0,3}")
+
+
+def find_worded_passwords(
+    transcript: Transcript, labels: Sequence[Label], answers: Sequence[Reply]
+) -> None:
+    text = transcript.unclaimed()
+    for label in labels:
+        if label.kind is not Kind.SECRET or not (label.sure or label.phrase in ("pw", "pass")):
+            continue
+        start = value_start(text, label)
+        if transcript.passage_at(label.start).role != "user":
+            continue
+        if text[label.end] == " " and (quoted := _QUOTED.match(text, start)):
+            if "=" not in text[label.end : start] and _could_be_secret(quoted[0].split()[:1]):
+                transcript.claim(*quoted.span(), Kind.SECRET)
+        elif _STATED.search(text, label.end, start):
+            _claim_words(transcript, text, start)
+    for start, end, kinds in answers:
+        is_asked = transcript.before(start - 1, 60).rstrip().endswith("?")
+        if kinds == [Kind.SECRET] and is_asked and end - start <= 40:
+            lead = _LEAD.match(text, start)
+            _claim_words(transcript, text, lead.end() if lead else start)
+
+
+def _claim_words(transcript: Transcript, text: str, start: int) -> None:
+    """Claim the words up to the end of the clause, unless they read as a remark."""
+    run = _WORDS.match(text, start)
+    words: list[str] = []
+    for word in run[0].split() if run else ():
+        if word in FUNCTION_WORDS:
+            break
+        words.append(word)
+    end = start + len(" ".join(words))
+    if words and _ENDS.match(text, end) and (len(words) >= 3 or len(words[0]) >= 3):
+        # "correct horse battery" begins like a remark, but none goes on like that.
+        is_phrase = len(words) >= 3 and _could_be_secret(words[1:])
+        if is_phrase or _could_be_secret(words):
+            transcript.claim(start, end, Kind.SECRET)
+
+
+def _could_be_secret(words: list[str]) -> bool:
+    return bool(words) and not any(w in _REMARKS or _VERB_OR_ADVERB.match(w) for w in words)
