@@ -1,24 +1,27 @@
 """Turns a record in the canonical shape into a Conversation, or says what is wrong with it."""
 
-import json
+import dataclasses
 import math
 from datetime import datetime
 from typing import Any
 
+from pipeline.ingest.documents.shapes.messages import (
+    ROLES,
+    has_body,
+    read_message,
+    read_messages,
+    role_of,
+)
+from pipeline.ingest.documents.shapes.parts import is_part, tool_call
+from pipeline.ingest.documents.values import as_text, first, is_true
 from pipeline.ingest.times import Clock, UnreadableTime
-from pipeline.model.conversation import Conversation, Message, Role, ToolCall
+from pipeline.model.conversation import Conversation, Message, ToolCall
 
 MAX_MESSAGES = 20_000
 MAX_NAME_CHARS = 500
+FIELDS = frozenset(field.name for field in dataclasses.fields(Conversation))
 
-_ROLES: dict[str, Role] = {
-    "user": "user",
-    "assistant": "assistant",
-    "system": "system",
-    "developer": "system",
-    "tool": "tool",
-    "function": "tool",
-}
+_TIME_KEYS = ("at", "timestamp", "created_at", "createdat", "sent_at", "time")
 _TRUTHS = {"true": True, "yes": True, "false": False, "no": False}
 
 
@@ -35,20 +38,22 @@ def to_conversation(record: object, clock: Clock) -> Conversation:
         raise BadRecord("messages is empty")
     if len(listed) > MAX_MESSAGES:
         raise BadRecord(f"has more than {MAX_MESSAGES:,} messages")
-    messages = []
+    messages: list[Message] = []
     for number, message in enumerate(listed, 1):
         try:
-            messages.append(_message(message, clock))
+            messages += _messages(message, clock)
         except BadRecord as error:
             raise BadRecord(f"message {number}: {error}") from None
-    started_at = _time(fields, "started_at", clock)
+    if not messages:
+        raise BadRecord("has no message with text")
+    started_at = read_time(fields, "started_at", clock)
     return Conversation(
-        id=_name(fields, "id") or "",
+        id=read_name(fields, "id") or "",
         started_at=started_at or min((m["at"] for m in messages if "at" in m), default=None),
-        user_id=_name(fields, "user_id"),
-        agent=_name(fields, "agent"),
-        model=_name(fields, "model"),
-        task_id=_name(fields, "task_id"),
+        user_id=read_name(fields, "user_id"),
+        agent=read_name(fields, "agent"),
+        model=read_name(fields, "model"),
+        task_id=read_name(fields, "task_id"),
         tags=_tags(fields.get("tags") or {}),
         outcomes=_outcomes(fields.get("outcomes") or {}),
         messages=messages,
@@ -61,69 +66,54 @@ def _object(value: object, what: str) -> dict[str, Any]:
     return {name.strip().lower(): item for name, item in value.items()}
 
 
-def _message(value: object, clock: Clock) -> Message:
-    fields = value if isinstance(value, dict) and "role" in value else _object(value, "it")
-    role = _ROLES.get(str(fields.get("role")).strip().lower())
+def _messages(value: object, clock: Clock) -> list[Message]:
+    if type(value) is dict and type(value.get("content")) is str and len(value) < 4:
+        # Most messages of most files. The rest take the long way.
+        role = ROLES.get(str(value.get("role")))
+        if role and len(value) == 2:
+            return [{"role": role, "content": value["content"]}]
+        if role and (at := read_time(value, "at", clock)):
+            return [{"role": role, "content": value["content"], "at": at}]
+    fields = _object(value, "it")
+    role = role_of(fields)
+    if role is None and "role" not in fields and is_part(fields):
+        return read_messages([fields], "assistant")  # an item of the Responses API
     if role is None:
         raise BadRecord("role is not user, assistant, system or tool")
-    content = fields.get("content")
-    message: Message = {
-        "role": role,
-        "content": content if type(content) is str else _text(content),
-    }
-    if len(fields) == 2 and "content" in fields:
-        return message
-    if content is None and isinstance(fields.get("refusal"), str):
-        message["content"] = fields["refusal"]
-    if calls := fields.get("tool_calls") or fields.get("function_call"):
-        message["tool_calls"] = [_call(c) for c in (calls if isinstance(calls, list) else [calls])]
-    elif "content" not in fields and message["content"] is None:
+    content, calls = fields.get("content"), fields.get("tool_calls") or fields.get("function_call")
+    if not (calls or has_body(fields) or "refusal" in fields):
         raise BadRecord("content is missing")
-    if name := _name(fields, "name"):
-        message["name"] = name
-    if call_id := _name(fields, "tool_call_id"):
-        message["tool_call_id"] = call_id
-    if at := _time(fields, "at", clock):
-        message["at"] = at
-    return message
-
-
-def _text(content: object) -> str | None:
-    if content is None:
-        return None
-    if isinstance(content, list) and all(map(_is_part, content)):
-        return "\n".join(map(_part_text, content))
-    return _as_text(content)  # a tool's result, kept as the object that it was
-
-
-def _is_part(part: object) -> bool:
-    kind = str(part.get("type")) if isinstance(part, dict) else ""
-    return isinstance(part, str) or kind.endswith(
-        ("text", "refusal", "image", "image_url", "audio", "file")
-    )
-
-
-def _part_text(part: Any) -> str:
-    if isinstance(part, str):
-        return part
-    text = part.get("text", part.get("refusal"))
-    return f"[{part['type']}]" if text is None else _as_text(text)
+    if "role" in fields and (type(content) is str or (calls and content is None)):
+        messages: list[Message] = [{"role": role, "content": content}]
+        if calls:
+            listed = calls if isinstance(calls, list) else [calls]
+            messages[0]["tool_calls"] = [_call(call) for call in listed]
+        if call_id := read_name(fields, "tool_call_id"):
+            messages[0]["tool_call_id"] = call_id
+    else:
+        messages = read_message(fields, role)
+    key = next((key for key in _TIME_KEYS if key in fields), "at")
+    at, name = read_time(fields, key, clock), read_name(fields, "name")
+    for message in messages:
+        if name and message["role"] == role:
+            message["name"] = name
+        if at:
+            message["at"] = at
+        if message["role"] == "assistant" and "human" in fields and is_true(fields["human"]):
+            message["human"] = True
+    return messages
 
 
 def _call(value: object) -> ToolCall:
     fields = _object(value, "a tool call")
     function = _object(fields.get("function", fields), "a tool call's function")
-    name = _name(function, "name")
+    name = read_name(function, "name")
     if name is None:
         raise BadRecord("a tool call has no name")
-    arguments = _as_text(function.get("arguments") or "")
-    call: ToolCall = {"type": "function", "function": {"name": name, "arguments": arguments}}
-    if id_ := _name(fields, "id"):
-        call["id"] = id_
-    return call
+    return tool_call(name, first(function, "arguments", "args"), read_name(fields, "id"))
 
 
-def _name(fields: dict[str, Any], field: str) -> str | None:
+def read_name(fields: dict[str, Any], field: str) -> str | None:
     value = fields.get(field)
     if value is None or value != value:  # data frames write NaN for an empty cell
         return None
@@ -136,7 +126,7 @@ def _name(fields: dict[str, Any], field: str) -> str | None:
     return text or None
 
 
-def _time(fields: dict[str, Any], field: str, clock: Clock) -> datetime | None:
+def read_time(fields: dict[str, Any], field: str, clock: Clock) -> datetime | None:
     value = fields.get(field)
     if value is None or value == "" or value != value:
         return None
@@ -148,10 +138,10 @@ def _time(fields: dict[str, Any], field: str, clock: Clock) -> datetime | None:
 
 def _tags(tags: object) -> dict[str, str]:
     if isinstance(tags, list):
-        return {_as_text(tag): "true" for tag in tags}
+        return {as_text(tag): "true" for tag in tags}
     if not isinstance(tags, dict):
         raise BadRecord("tags is not a JSON object")
-    return {name: _as_text(value) for name, value in tags.items() if value is not None}
+    return {name: as_text(value) for name, value in tags.items() if value is not None}
 
 
 def _outcomes(outcomes: object) -> dict[str, bool | int | float]:
@@ -162,10 +152,10 @@ def _outcomes(outcomes: object) -> dict[str, bool | int | float]:
         for name, value in outcomes.items()
         if value not in (None, "") and value == value
     }
-    return {name: _outcome(value) for name, value in known.items()}
+    return {name: read_outcome(value) for name, value in known.items()}
 
 
-def _outcome(value: Any) -> bool | int | float:
+def read_outcome(value: Any) -> bool | int | float:
     try:
         if isinstance(value, str):
             word = value.strip().lower()
@@ -175,7 +165,3 @@ def _outcome(value: Any) -> bool | int | float:
     except (ValueError, OverflowError):
         pass
     raise BadRecord("an outcome is not true, false or a number; put text under tags")
-
-
-def _as_text(value: object) -> str:
-    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)

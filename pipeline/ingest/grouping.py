@@ -5,16 +5,22 @@ import sqlite3
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass
-from itertools import count, groupby
+from itertools import count, groupby, islice
 from operator import itemgetter
 
-from pipeline.ingest.items import Piece
-
-# Such a link is made of content. Two conversations can share it, so it names neither.
-HISTORY_LINK = "history:"
+from pipeline.ingest.histories import (
+    ENDS,
+    STARTS,
+    is_history,
+    is_telling,
+    kept_links,
+    separate,
+)
+from pipeline.ingest.items import Piece, in_order
 
 PIECES_IN_MEMORY = 2_000
 SPILL_AFTER_KIB = 128_000
+LINKS_PER_LOOKUP = 50_000
 
 
 @dataclass(frozen=True)
@@ -47,13 +53,13 @@ class Grouping:
         self._numbers = count(1)
         self._parents: dict[str, str] = {}  # links that belong together, as disjoint sets
         self._names: dict[str, str] = {}  # a link → the conversation that a piece with it named
-        self._leads: Mapping[str, Lead] = {}
+        self._leads: dict[str, Lead] = {}
         self.size = 0
 
     def add(self, piece: Piece) -> None:
         self.size = next(self._numbers)
         for link in piece.links:
-            self._parents[self._root(link)] = self._root(piece.links[0])
+            self._join(link, piece.links[0])
         if piece.part.id and piece.links:
             self._names.setdefault(piece.links[0], piece.part.id)
         key = (
@@ -71,7 +77,7 @@ class Grouping:
         self, find_leads: Callable[[Collection[str]], Mapping[str, Lead]]
     ) -> Iterator[Group]:
         self._spill()
-        self._leads = find_leads([link for link in self._parents if _can_name(link)])
+        self._follow_leads(find_leads)
         homes = self._homes()
 
         def home_of(key: str) -> str:
@@ -89,7 +95,11 @@ class Grouping:
         for home, rows in groupby(chunks, itemgetter(0)):
             numbered = [pair for _, pieces in rows for pair in pickle.loads(pieces)]
             pieces = [piece for _, piece in sorted(numbered, key=itemgetter(0))]
-            yield self._group(home[1:] if home[0] == "i" else "", pieces)
+            if not any(is_history(link) for piece in pieces for link in piece.links):
+                yield self._group(home[1:] if home[0] == "i" else "", pieces)
+                continue
+            for thread in separate(in_order(pieces), self._stored_id):
+                yield self._group(next((p.part.id for p in thread if p.part.id), ""), thread)
 
     def close(self) -> None:
         self._spool.close()
@@ -99,6 +109,9 @@ class Grouping:
         self._spool.executemany("INSERT INTO chunk VALUES (?, ?)", rows)
         self._held.clear()
 
+    def _join(self, link: str, other: str) -> None:
+        self._parents[self._root(link)] = self._root(other)
+
     def _root(self, link: str) -> str:
         parents = self._parents
         while (parent := parents.setdefault(link, link)) != link:
@@ -106,26 +119,46 @@ class Grouping:
             link = parents[link]
         return link
 
+    def _follow_leads(self, find_leads: Callable[[Collection[str]], Mapping[str, Lead]]) -> None:
+        """Links that an earlier run saw in one conversation belong together."""
+        wanted = (kept for link in self._parents for kept in _as_kept(link))
+        # Asked at least once, since the asking also brings the store up to date.
+        self._leads.update(find_leads(list(islice(wanted, LINKS_PER_LOOKUP))))
+        while some := list(islice(wanted, LINKS_PER_LOOKUP)):
+            self._leads.update(find_leads(some))
+        one_link_to: dict[str, str] = {}
+        for kept, lead in self._leads.items():
+            link = kept.removeprefix(ENDS).removeprefix(STARTS)
+            self._join(link, one_link_to.setdefault(lead.conversation_id, link))
+
+    def _stored_id(self, kept: str) -> str | None:
+        return lead.conversation_id if (lead := self._leads.get(kept)) else None
+
     def _homes(self) -> dict[str, str]:
-        """Each set of links goes where this run names it, else where an earlier run put it."""
-        named = [(link, id_) for link, id_ in self._names.items() if _can_name(link)]
-        leads = sorted(self._leads.items(), key=lambda item: not item[1].is_named)
+        """Each set of links goes where this run names it, else where an earlier run did."""
+        earlier = [(k, lead.conversation_id) for k, lead in self._leads.items() if lead.is_named]
         homes: dict[str, str] = {}
-        for link, id_ in [*named, *((link, lead.conversation_id) for link, lead in leads)]:
+        for link, id_ in [*self._names.items(), *earlier]:
             homes.setdefault(self._root(link), f"i{id_}")
         return homes
 
-    def _group(self, id_: str, pieces: list[Piece]) -> Group:
-        in_order = (
-            sorted(pieces, key=lambda piece: (piece.at is None, piece.at)) if self._parents else []
-        )
-        links = list(dict.fromkeys(link for p in in_order for link in p.links if _can_name(link)))
-        leads = [self._leads[link] for link in links if link in self._leads]
-        is_named = any(piece.part.id for piece in pieces) or any(lead.is_named for lead in leads)
-        id_ = id_ or (links[0] if links else "")
+    def _group(self, name: str, pieces: list[Piece]) -> Group:
+        linked = in_order([piece for piece in pieces if piece.links])
+        if not linked:
+            return Group(name, bool(name), [], [], pieces)
+        links, neighbours = kept_links(linked)
+        leads = [self._leads[link] for link in neighbours if link in self._leads]
+        name = name or next((lead.conversation_id for lead in leads if lead.is_named), "")
+        # Unnamed, it goes by its beginning, so that the order of arrival makes no difference.
+        opening = linked[0].links[0]
+        continued = ENDS + linked[0].links[-2] if len(linked[0].links) > 1 else ""
+        id_ = name or self._stored_id(opening) or self._stored_id(continued)
+        id_ = id_ or ("" if is_history(opening) else opening)
         absorbs = {lead.conversation_id for lead in leads if not lead.is_named} - {id_}
-        return Group(id_, is_named, links, sorted(absorbs), pieces)
+        return Group(id_, bool(name), links, sorted(absorbs), pieces)
 
 
-def _can_name(link: str) -> bool:
-    return not link.startswith(HISTORY_LINK)
+def _as_kept(link: str) -> tuple[str, ...]:
+    if not is_history(link):
+        return (link,)
+    return (ENDS + link, STARTS + link) if is_telling(link) else ()

@@ -1,10 +1,12 @@
 """Gives each record a digest, and each conversation without an id a stable one."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 
 from pydantic_core import to_json
 
+from pipeline.ingest.items import Piece
 from pipeline.model.conversation import Conversation
 from pipeline.model.key import Key
 
@@ -16,7 +18,10 @@ class Identifier:
         self._key = key
         self._copies = Counter[bytes]()
 
-    def identify(self, conversation: Conversation) -> tuple[Conversation, bytes]:
+    def identify(
+        self, conversation: Conversation, links: Sequence[str] = ()
+    ) -> tuple[Conversation, bytes]:
+        """A fragment's links count as content: the same facts about a new trace are news."""
         if not conversation.id:
             conversation = replace(conversation, id=self._derive_id(conversation))
         in_any_order = replace(
@@ -24,7 +29,13 @@ class Identifier:
             tags=dict(sorted(conversation.tags.items())),
             outcomes=dict(sorted(conversation.outcomes.items())),
         )
-        return conversation, self._key.digest("record", to_json(in_any_order).decode())
+        content = to_json([in_any_order, links] if links else in_any_order)
+        return conversation, self._key.digest("record", content.decode())
+
+    def name_after(self, call: Piece) -> str:
+        """The id of a logged conversation that began with this call, however long it grows."""
+        messages = [*call.part.messages, *call.output]
+        return self._derive_id(replace(call.part, task_id=call.record_id, messages=messages))
 
     def _derive_id(self, c: Conversation) -> str:
         # Agent, model and task count too: one prompt put to two models is two conversations.

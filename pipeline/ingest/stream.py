@@ -64,18 +64,17 @@ def _items(sources: Sequence[Source], number: int, progress: Progress) -> Iterat
 def _fragments(
     group: Group, identifier: Identifier, key: Key
 ) -> Iterator[Raw | Rejected | SetAside]:
-    results = assemble(group.pieces)
-    # Histories that branch are several conversations, which the group's id and links do not name.
-    is_one = bool(group.id) and sum(isinstance(r, Conversation) for r in results) == 1
-    for result in results:
+    id_ = group.id
+    if not id_ and group.pieces[0].kind == "call":
+        id_ = identifier.name_after(group.pieces[0])
+    for result in assemble(group.pieces):
         if not isinstance(result, Conversation):
             yield result
-        elif is_one:
-            conversation, digest = identifier.identify(replace(result, id=group.id))
+        elif id_:
+            conversation, digest = identifier.identify(replace(result, id=id_), group.links)
             links = tuple(link_digest(key, link) for link in group.links)
-            yield Raw(
-                conversation, Origin(digest, True, links, group.is_named, tuple(group.absorbs))
-            )
+            absorbs = tuple(other for other in group.absorbs if other != id_)
+            yield Raw(conversation, Origin(digest, True, links, group.is_named, absorbs))
         elif result.messages:
             conversation, digest = identifier.identify(result)
             yield Raw(conversation, Origin(digest))

@@ -1,47 +1,115 @@
-"""Reads canonical JSON Lines, one line at a time."""
+"""Reads a JSON file's records in whichever format each is, or else as the rows of a table."""
 
 import re
-from codecs import BOM_UTF8
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing
+from functools import partial
 from typing import BinaryIO
 
-from pydantic_core import from_json
-
-from pipeline.ingest.canonical import BadRecord, to_conversation
+from pipeline.ingest.canonical import BadRecord
+from pipeline.ingest.documents.formats import read_record
+from pipeline.ingest.documents.lines import read_values
+from pipeline.ingest.documents.pages import records_on_page
+from pipeline.ingest.documents.place import WrongExport
+from pipeline.ingest.documents.values import Record
 from pipeline.ingest.items import Item
+from pipeline.ingest.tables.conversations import read_flat_records
 from pipeline.ingest.times import Clock
-from pipeline.model.conversation import Conversation, Rejected
+from pipeline.model.conversation import Rejected
 from pipeline.model.settings import Settings
 
-MAX_LINE_BYTES = 20_000_000
+OpenStream = Callable[[], BinaryIO]
+_Read = Callable[[Record, int], list[Item] | None]
+
+# If no format knows any of this many records, the file is taken for a table.
+RECORDS_TRIED = 200
+
+_UNKNOWN = "messages is missing, and the record is in no other known format"
+_TIME_KEY = re.compile(r"(?i:^at$|_at$|time|date|created|received)|At$")
 
 
-def read_documents(
-    open_stream: Callable[[], BinaryIO], file: str, settings: Settings
-) -> Iterator[Item]:
-    with open_stream() as stream:
-        yield from read_json_lines(stream, file, Clock(settings, file, list))
+def read_documents(open_stream: OpenStream, file: str, settings: Settings) -> Iterator[Item]:
+    clock = Clock(settings, file, partial(_all_times, open_stream))
+    has_known = False
+
+    def read(record: Record, line: int) -> list[Item] | None:
+        nonlocal has_known
+        try:
+            items = read_record(record, file, line, clock)
+        except WrongExport as error:
+            if not has_known:
+                raise
+            return [Rejected(file, line, error.cause)]
+        has_known = has_known or items is not None
+        return items
+
+    held: list[Item] = []
+    unknown = 0
+    with closing(_items(open_stream, file, read)) as items:
+        for item in items:
+            if isinstance(item, tuple):
+                unknown += 1
+                item = Rejected(file, item[0], _UNKNOWN)
+            held.append(item)
+            if has_known:
+                yield from held
+                held.clear()
+            elif len(held) >= RECORDS_TRIED:
+                if unknown:
+                    break
+                yield from held
+                held.clear()
+    if unknown and not has_known:
+        yield from read_flat_records(partial(_rows, open_stream, file), file, settings)
+    else:
+        yield from held
 
 
-def read_json_lines(stream: BinaryIO, file: str, clock: Clock) -> Iterator[Conversation | Rejected]:
-    for number, line in enumerate(iter(lambda: stream.readline(MAX_LINE_BYTES + 1), b""), 1):
-        if len(line) > MAX_LINE_BYTES:
-            while line and not line.endswith(b"\n"):
-                line = stream.readline(MAX_LINE_BYTES)
-            yield Rejected(file, number, f"longer than {MAX_LINE_BYTES // 1_000_000} MB")
-        elif (line := line.removeprefix(BOM_UTF8)) and not line.isspace():
-            try:
-                yield to_conversation(_parse(line), clock)
-            except BadRecord as error:
-                yield Rejected(file, number, str(error))
+def _items(
+    open_stream: OpenStream, file: str, read: _Read
+) -> Generator[Item | tuple[int, Record], None, None]:
+    """A record that `read` does not know comes as it is, with its line."""
+    last_line = position = 0
+
+    def unpack(value: object, line: int) -> Iterator[Item | tuple[int, Record]]:
+        nonlocal last_line, position
+        items = read(value, line) if isinstance(value, dict) else None
+        if items is None and (listed := records_on_page(value)) is not None:
+            for record in listed:
+                yield from unpack(record, line)
+            return
+        last_line, position = line, position + 1 if line == last_line else 1
+        if items is None and isinstance(value, dict):
+            yield line, value
+            return
+        if items is None:
+            cause = str(value) if isinstance(value, BadRecord) else "not a JSON object"
+            items = [Rejected(file, line, cause)]
+        for item in items:
+            # In a page, or a file of one long line, the line alone would not find it.
+            if position > 1 and isinstance(item, Rejected):
+                item = Rejected(file, line, f"record {position}: {item.cause}")
+            yield item
+
+    for line, value in read_values(open_stream):
+        yield from unpack(value, line)
 
 
-def _parse(line: bytes) -> object:
-    try:
-        return from_json(line.decode().rstrip())
-    except UnicodeDecodeError:
-        raise BadRecord("not UTF-8; save the file as UTF-8") from None
-    except ValueError as error:
-        # The parser names the fault and its place, and quotes nothing.
-        cause = re.sub(r"line \d+ ", "", str(error))
-        raise BadRecord(f"not valid JSON ({cause})") from None
+def _rows(open_stream: OpenStream, file: str) -> Iterator[tuple[int, Record] | Rejected]:
+    for item in _items(open_stream, file, lambda record, line: None):
+        if isinstance(item, tuple | Rejected):
+            yield item
+
+
+def _all_times(open_stream: OpenStream) -> Iterator[str]:
+    """Whatever may be a time. What people wrote is no evidence of how the exporter spells dates."""
+    for _, value in read_values(open_stream):
+        waiting = [("", value)]
+        while waiting:
+            key, inner = waiting.pop()
+            if isinstance(inner, dict):
+                waiting += inner.items()
+            elif isinstance(inner, list):
+                waiting += [(key, item) for item in inner]
+            elif isinstance(inner, str) and _TIME_KEY.search(key):
+                yield inner
