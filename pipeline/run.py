@@ -11,6 +11,7 @@ from pipeline.jobs.publish import open_warehouse, publish
 from pipeline.model.progress import Progress, no_progress
 from pipeline.prepare.workers import PROCESSES_FROM_BYTES
 from pipeline.project import Project
+from pipeline.store.intents import latest_intent_model
 from pipeline.store.runs import finish_run, read_cursor, save_cursor, spend_of_run, start_run
 from pipeline.warehouse.queries.judge_queue import judge_queue
 
@@ -32,6 +33,7 @@ def run(
         assign_intents(project, progress, relearn=relearn_intents)
         publish(project, progress)
         _judge_sample(project, run_id, account, progress)
+        _name_topics(project, run_id, account)
         account.spend = spend_of_run(project.store, run_id)
         finish_run(project.store, run_id, asdict(account))
     return account
@@ -63,3 +65,12 @@ def _judge_sample(project: Project, run_id: int, account: Account, progress: Pro
         Judging(project, run_id, account, progress).judge(queue.iter_rows(), queue.height)
     finally:
         publish(project, progress)
+
+
+def _name_topics(project: Project, run_id: int, account: Account) -> None:
+    with project.store.read() as connection:
+        model = latest_intent_model(connection)
+    if project.judge_version and model and model.wants_names and not account.fault:
+        from pipeline.jobs.topic_naming import name_topics
+
+        name_topics(project, run_id)

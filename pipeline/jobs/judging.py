@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 
 from pipeline.jobs.account import Account
-from pipeline.judge.budget import Budget, LimitReached, Tokens
-from pipeline.judge.client import Fault, JudgeClient
+from pipeline.jobs.calls import metered_calls
+from pipeline.judge.budget import LimitReached
+from pipeline.judge.client import Fault
 from pipeline.judge.prompt import chat_messages
 from pipeline.judge.schema import answer_schema
 from pipeline.judge.scorer import Scorecard, Scorer
@@ -17,7 +18,6 @@ from pipeline.model.rating import Rating, Selection
 from pipeline.project import Project
 from pipeline.store.conversations import read_conversation
 from pipeline.store.ratings import read_ratings, register_judge, save_ratings
-from pipeline.store.runs import record_call, spend_today
 
 # When the server turns down this many conversations in a row, the fault is not in them.
 REFUSED_IN_A_ROW = 40
@@ -44,16 +44,11 @@ class Judging:
     async def _judge_all(self, queue: Iterator[tuple[str, Selection]]) -> None:
         store, settings = self._project.store, self._project.settings.judge
         metrics = self._project.judged_metrics
-        client = JudgeClient(settings, answer_schema(metrics))
         with store.write() as connection:
             register_judge(connection, self._version, self._model, chat_messages([], metrics))
-        today = spend_today(store)
-        budget = Budget(settings, today.calls, today.usd)
-        scorer = Scorer(settings, metrics, client, budget, self._record_call)
-        try:
+        async with metered_calls(self._project, self._run_id, answer_schema(metrics)) as ask:
+            scorer = Scorer(metrics, ask)
             await asyncio.gather(*(self._work(scorer, queue) for _ in range(settings.concurrency)))
-        finally:
-            await client.close()
 
     async def _work(self, scorer: Scorer, queue: Iterator[tuple[str, Selection]]) -> None:
         account = self._account
@@ -88,9 +83,6 @@ class Judging:
 
     def _stop(self, reason: str) -> None:
         self._account.fault = self._account.fault or f"The judge stopped. {reason}."
-
-    def _record_call(self, tokens: Tokens, cost_usd: float | None) -> None:
-        record_call(self._project.store, self._run_id, tokens.input, tokens.output, cost_usd)
 
     def _save(self, id_: str, revision: int, selection: Selection, card: Scorecard) -> None:
         store = self._project.store

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from ipaddress import ip_address
@@ -40,6 +40,9 @@ class Reply:
     text: str = ""
     tokens: Tokens | None = field(default_factory=Tokens)  # None: used, but not reported
     fault: Fault | None = None
+
+
+Ask = Callable[[Sequence[dict[str, str]]], Awaitable[Reply]]
 
 
 class _Message(BaseModel):
@@ -80,7 +83,7 @@ class JudgeClient:
         if not _is_openai(settings):
             self._client.organization = self._client.project = None
 
-    async def close(self) -> None:
+    async def aclose(self) -> None:
         await self._client.close()
 
     async def ask(self, messages: Sequence[Any]) -> Reply:

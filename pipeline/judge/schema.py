@@ -25,9 +25,9 @@ class Answer:
 
 def answer_schema(metrics: Sequence[Metric]) -> dict[str, Any]:
     # Models write in the schema's order, so the verdict follows from the reasoning.
-    return _strict_object(
+    return strict_object(
         {
-            metric.name: _strict_object(
+            metric.name: strict_object(
                 {
                     "reasoning": {"type": "string"},
                     "verdict": _verdict_schema(metric),
@@ -41,16 +41,20 @@ def answer_schema(metrics: Sequence[Metric]) -> dict[str, Any]:
 
 def read_answers(reply: str, metrics: Sequence[Metric]) -> dict[str, Answer]:
     """Return the answers that are valid. Some servers ignore the schema, so nothing is assumed."""
-    try:
-        # Without the schema, models tend to put a code fence around the object.
-        parsed = from_json(reply[reply.index("{") : reply.rindex("}") + 1], allow_inf_nan=False)
-    except ValueError:
-        return {}
+    parsed = read_object(reply)
     answers = {metric.name: _read_answer(parsed.get(metric.name), metric) for metric in metrics}
     return {name: answer for name, answer in answers.items() if answer}
 
 
-def _strict_object(properties: dict[str, Any]) -> dict[str, Any]:
+def read_object(reply: str) -> dict[str, Any]:
+    try:
+        # Without the schema, models tend to put a code fence around the object.
+        return dict(from_json(reply[reply.index("{") : reply.rindex("}") + 1], allow_inf_nan=False))
+    except ValueError:
+        return {}
+
+
+def strict_object(properties: dict[str, Any]) -> dict[str, Any]:
     return {
         "type": "object",
         "properties": properties,

@@ -1,47 +1,95 @@
-"""A linear classifier of texts. It is stored as plain arrays, which any later release can read."""
+"""A linear classifier of conversations. It is stored as plain arrays, which any release reads."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from io import BytesIO
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csr_array, hstack
 
-from pipeline.learn.terms import Vocabulary, terms_of, words_of
+from pipeline.learn.terms import Vocabulary, unit_rows
+from pipeline.learn.texts import Texts
+from pipeline.model.intent import OTHER
 
-OTHER = "other"
+Matrix = NDArray[np.float32]
+
+# The parts that a classifier reads, each with its weight.
+WHOLE_CONVERSATION = {"lead": 0.75, "whole": 1.0}
+OPENING_ONLY = {"opening": 1.0}
+
+# Among fewer texts, a term that only one of them has may be all that there is to go by.
+_MANY_TEXTS = 200
+
+
+@dataclass(frozen=True)
+class Reader:
+    parts: Mapping[str, float]
+    vocabularies: Mapping[str, Vocabulary]
+
+    @classmethod
+    def of(cls, texts: Sequence[Texts], parts: Mapping[str, float]) -> Self:
+        least = 2 if len(texts) >= _MANY_TEXTS else 1
+        return cls(parts, {part: Vocabulary.of(_part(texts, part), least) for part in parts})
+
+    def vectors(self, texts: Sequence[Texts]) -> csr_array:
+        blocks = [
+            self.vocabularies[part].vectors(_part(texts, part)) * np.float32(weight)
+            for part, weight in self.parts.items()
+        ]
+        return unit_rows(hstack(blocks, format="csr"))
 
 
 @dataclass(frozen=True)
 class Classifier:
-    vocabulary: Vocabulary
+    reader: Reader
     classes: list[str]
-    weights: NDArray[np.float32]  # terms × classes
+    weights: Matrix  # terms × classes
     least_score: float  # a text whose best class scores no more is OTHER
 
-    def predict(self, texts: Sequence[str]) -> list[str]:
-        scores = self.vocabulary.vectors(terms_of(words_of(texts)), len(texts)) @ self.weights
-        return [
-            self.classes[best] if score > self.least_score else OTHER
-            for best, score in zip(scores.argmax(axis=1), scores.max(axis=1), strict=True)
-        ]
+    def predict(self, texts: Sequence[Texts]) -> list[str]:
+        best = best_classes(self.reader.vectors(texts) @ self.weights, self.least_score)
+        names = [*self.classes, OTHER]
+        return [names[position] for position in best]
 
     def to_bytes(self) -> bytes:
-        buffer = BytesIO()
+        arrays: dict[str, Any] = {
+            f"{part}.{name}": values
+            for part, vocabulary in self.reader.vocabularies.items()
+            for name, values in vars(vocabulary).items()
+        }
         np.savez_compressed(
-            buffer,
-            terms=np.array(self.vocabulary.terms, dtype=str),
-            rarity=self.vocabulary.rarity,
-            classes=np.array(self.classes, dtype=str),
+            buffer := BytesIO(),
+            parts=list(self.reader.parts),
+            part_weights=list(self.reader.parts.values()),
+            classes=self.classes,
             weights=self.weights,
             least_score=self.least_score,
+            **arrays,
         )
         return buffer.getvalue()
 
     @classmethod
     def from_bytes(cls, stored: bytes) -> Self:
         arrays = np.load(BytesIO(stored))
-        vocabulary = Vocabulary(arrays["terms"].tolist(), arrays["rarity"])
-        classes = arrays["classes"].tolist()
-        return cls(vocabulary, classes, arrays["weights"], float(arrays["least_score"]))
+        parts = dict(zip(arrays["parts"].tolist(), arrays["part_weights"].tolist(), strict=True))
+        vocabularies = {
+            part: Vocabulary(
+                arrays[f"{part}.stems"].tolist(),
+                arrays[f"{part}.next_stems"].tolist(),
+                arrays[f"{part}.rarity"],
+            )
+            for part in parts
+        }
+        classes, least_score = arrays["classes"].tolist(), float(arrays["least_score"])
+        return cls(Reader(parts, vocabularies), classes, arrays["weights"], least_score)
+
+
+def best_classes(scores: Matrix, least_score: float) -> NDArray[np.int64]:
+    """Each row's best column, or -1 where that is doubtful."""
+    return np.where(scores.max(axis=1) > least_score, scores.argmax(axis=1), -1)
+
+
+def _part(texts: Sequence[Texts], part: str) -> list[str]:
+    return [getattr(one, part) for one in texts]

@@ -1,44 +1,54 @@
-"""Finds the topics in unlabelled texts, and names each by its most telling words."""
+"""Finds the topics in unlabelled conversations."""
 
+import warnings
 from collections.abc import Sequence
 
 import numpy as np
-import polars as pl
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
-from pipeline.learn.classifier import Classifier
-from pipeline.learn.filler import FILLER_STEMS
-from pipeline.learn.terms import Vocabulary, terms_of, words_of
+from pipeline.learn.classifier import WHOLE_CONVERSATION, Reader
+from pipeline.learn.phrases import name_groups
+from pipeline.learn.ridge import scores_from_the_others
+from pipeline.learn.texts import Texts
+from pipeline.model.intent import OTHER
 
 LEAST_TEXTS = 20
-MOST_TOPICS = 14
-LEAST_SIMILARITY = 0.08
-NAME_WORDS = 2
+MOST_TOPICS = 16
+SMALLEST_TOPIC = 3
+ROUNDS = 4
 
 
-def discover(texts: Sequence[str]) -> Classifier | None:
-    """Return None while there is too little text to see topics in."""
-    words = words_of(texts).filter(~pl.col("stem").is_in(FILLER_STEMS))
-    terms = words.select("row", term="stem").unique()
-    vocabulary = Vocabulary.of(terms, len(texts), least_texts=max(2, len(texts) // 500))
-    vectors = vocabulary.vectors(terms_of(words), len(texts))
-    if np.count_nonzero(vectors.sum(axis=1)) < LEAST_TEXTS or len(vocabulary.terms) < 2:
+def discover(texts: Sequence[Texts]) -> list[str] | None:
+    """Return each text's topic; None while there is too little text to see topics in."""
+    if len(texts) < LEAST_TEXTS:
         return None
+    vectors = Reader.of(texts, WHOLE_CONVERSATION).vectors(texts)
+    rows = np.flatnonzero(np.diff(vectors.indptr))
+    if len(rows) < LEAST_TEXTS or vectors.shape[1] < 2:
+        return None
+    groups = np.full(len(texts), -1)
+    groups[rows] = _group(vectors[rows], min(round(len(rows) ** 0.36), MOST_TOPICS))
+    sizes = np.bincount(groups + 1)
+    groups[sizes[groups + 1] < SMALLEST_TOPIC] = -1
+    names = name_groups([one.opening for one in texts], groups.tolist())
+    return [names.get(group, OTHER) for group in groups]
+
+
+def _group(vectors: csr_array, count: int) -> NDArray[np.int64]:
     # Imported here: it takes over a second, and topics are found only once.
-    from sklearn.decomposition import NMF
+    from sklearn.cluster import KMeans
+    from sklearn.decomposition import TruncatedSVD
+    from sklearn.preprocessing import normalize
 
-    count = min(MOST_TOPICS, round((len(texts) / 4) ** 0.5), len(vocabulary.terms))
-    topics = (
-        NMF(count, init="nndsvda", max_iter=1000, tol=1e-3, random_state=0).fit(vectors).components_
-    )
-    topics = topics[topics.max(axis=1) > 0]
-    topics /= np.linalg.norm(topics, axis=1, keepdims=True)
-    usual = words.group_by("stem").agg(pl.col("word").mode().min())
-    spelling = dict(usual.iter_rows())
-    names = [_name(topic, [spelling[stem] for stem in vocabulary.terms]) for topic in topics]
-    return Classifier(vocabulary, names, topics.T.astype(np.float32), LEAST_SIMILARITY)
-
-
-def _name(topic: NDArray[np.float64], words: Sequence[str]) -> str:
-    strongest = np.argsort(-topic, kind="stable")[:NAME_WORDS]
-    return ", ".join(words[i] for i in strongest if topic[i] > 0)
+    # Copies of one text leave fewer groups than were asked for, which is right.
+    with warnings.catch_warnings(action="ignore"):
+        themes = TruncatedSVD(min(count + 5, vectors.shape[1]), random_state=0)
+        points = normalize(themes.fit_transform(vectors))
+        groups = KMeans(count, n_init=10, random_state=0).fit_predict(points)
+    # The themes are a coarse summary. The full vectors move those that it misplaced.
+    targets, rows = np.eye(count, dtype=np.float32), np.arange(len(groups))
+    importance = np.full(len(groups), 0.3, np.float32)
+    for _ in range(ROUNDS):
+        groups = scores_from_the_others(vectors, targets[groups], importance, rows).argmax(axis=1)
+    return np.asarray(groups, np.int64)

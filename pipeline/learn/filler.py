@@ -1,10 +1,6 @@
 """Words that say nothing about what a user came for."""
 
-import polars as pl
-
-from pipeline.learn.terms import words_of
-
-_FILLER = """
+FILLER = """
 a able about actually after afternoon again ago all already also am an and another any anyone
 anything are as ask assist assistance at away back be because been before being bit both but by
 call came can cannot cant come could couldnt day days dear did didnt do does doesnt doing dont else
@@ -24,10 +20,3 @@ es est et für gracias grazie hallo hola ich il ist je la las le les los ma mein
 minha mio mit mon não ne nicht non obrigado olá para pas per por pour que qui se sie um uma un una
 und une vous zu
 """
-FILLER_STEMS = words_of([_FILLER])["stem"].unique().to_list()
-
-
-def without_filler(terms: pl.DataFrame) -> pl.DataFrame:
-    """Drop the terms that are all filler. "Log in" stays, since "log" says something."""
-    is_filler = pl.col("term").str.split(" ").list.eval(pl.element().is_in(FILLER_STEMS))
-    return terms.filter(~is_filler.list.all())

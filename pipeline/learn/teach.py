@@ -1,29 +1,61 @@
-"""Learns a classifier from examples."""
+"""Learns a classifier from examples, with help from the unlabelled traffic."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
-from scipy.sparse.linalg import lsqr
 
-from pipeline.learn.classifier import Classifier
-from pipeline.learn.filler import without_filler
-from pipeline.learn.terms import Vocabulary, terms_of, words_of
+from pipeline.learn.classifier import (
+    WHOLE_CONVERSATION,
+    Classifier,
+    Matrix,
+    Reader,
+    best_classes,
+)
+from pipeline.learn.ridge import fit, scores_from_the_others
+from pipeline.learn.texts import Texts
+from pipeline.model.intent import OTHER
 
-RIDGE = 1.0
-LEAST_SCORE = 0.05
+Example = tuple[Texts, str]
+
+ROUNDS = 3
+ENOUGH_OF_A_CLASS = 50  # with so many examples, one round of guessing is enough
+GUESS_IMPORTANCE = 0.3
+BACKGROUND_IMPORTANCE = 0.09
+# OTHER is a class too, of whatever is unlike the rest. Being large, it would swallow them.
+OTHER_HANDICAP = 0.6
+LEAST_SCORE = 0.15
 
 
-def teach(examples: Sequence[tuple[str, str]]) -> Classifier:
-    """Ridge regression of each class against the rest, from pairs of text and class.
+def teach(
+    examples: Sequence[Example],
+    traffic: Sequence[Texts] = (),
+    parts: Mapping[str, float] = WHOLE_CONVERSATION,
+) -> Classifier:
+    texts = [*(text for text, _ in examples), *traffic]
+    taught = sorted({name for _, name in examples} - {OTHER})
+    classes = [*taught, OTHER]  # last, where -1 points too
+    position = {name: i for i, name in enumerate(classes)}
+    labels = np.array([*(position[name] for _, name in examples), *[-1] * len(traffic)])
+    targets = np.diag([1.0] * len(taught) + [OTHER_HANDICAP]).astype(np.float32)
+    reader = Reader.of(texts, parts)
+    vectors = reader.vectors(texts)
+    guessed = np.arange(len(examples), len(texts))
+    importance = np.ones(len(texts), np.float32)
+    # At first the traffic counts faintly as OTHER, so that what all chats share tells nothing.
+    importance[guessed] = BACKGROUND_IMPORTANCE * min(3 * len(examples) / len(texts), 1)
+    weights = fit(vectors, targets[labels], importance)
+    if traffic and taught:
+        scores = vectors[guessed] @ weights[:, :-1]
+        labels[guessed] = best_classes(scores, _least_first_score(scores, examples))
+        importance[guessed] = GUESS_IMPORTANCE
+        for _ in range(ROUNDS if len(examples) < ENOUGH_OF_A_CLASS * len(taught) else 1):
+            scores = scores_from_the_others(vectors, targets[labels], importance, guessed)
+            labels[guessed] = best_classes(scores, LEAST_SCORE)
+        weights = fit(vectors, targets[labels], importance)
+    return Classifier(reader, classes, weights, LEAST_SCORE)
 
-    With no intercept, a text unlike every example scores near zero for all classes, so it can be
-    set aside even when only one class was taught.
-    """
-    texts = [text for text, _ in examples]
-    labels = np.array([label for _, label in examples])
-    terms = without_filler(terms_of(words_of(texts)))
-    vocabulary = Vocabulary.of(terms, len(texts))
-    vectors = vocabulary.vectors(terms, len(texts)).astype(np.float64)
-    classes = sorted(set(labels.tolist()))
-    weights = [lsqr(vectors, (labels == name) * 1.0, damp=RIDGE**0.5)[0] for name in classes]
-    return Classifier(vocabulary, classes, np.array(weights, dtype=np.float32).T, LEAST_SCORE)
+
+def _least_first_score(scores: Matrix, examples: Sequence[Example]) -> float:
+    """A share of the best scores. A written example has few words, so most matches are faint."""
+    are_written = all(texts.opening == texts.whole for texts, _ in examples)
+    return (0.1 if are_written else 0.25) * float(np.quantile(scores.max(axis=1), 0.99))

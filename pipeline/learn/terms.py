@@ -9,55 +9,87 @@ import polars as pl
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-MAX_TERMS = 30_000
+from pipeline.learn.filler import FILLER
+
+MAX_TERMS = 40_000
 # Cutting words short joins "refunded" to "refunds" in most languages, without a stemmer for each.
 STEM_CHARS = 6
 
 _PLACEHOLDER = r"\[[A-Z_]+_\d+\]"
-_WORD = r"\p{Han}|\p{L}[\p{L}\p{M}]+"
+_WORD = r"\p{Han}|\p{L}[\p{L}\p{M}'’]+"
 
 
 def words_of(texts: Sequence[str]) -> pl.DataFrame:
     """One row per word: the `row` of its text, the `word` and its `stem`."""
     text = pl.col("text").str.replace_all(_PLACEHOLDER, " ").str.to_lowercase()
-    words = text.str.replace_all("['’]", "").str.extract_all(_WORD)
+    bare = pl.col("word").str.replace_many(["'", "’"], [""])
     return (
         pl.DataFrame({"text": texts}, schema={"text": pl.String})
-        .select(word=words)
+        .select(word=text.str.extract_all(_WORD))
         .with_row_index("row")
         .explode("word")
         .drop_nulls()
-        .with_columns(stem=pl.col("word").str.replace(r"(\w{3,}[^s])s$", "$1").str.head(STEM_CHARS))
+        .with_columns(stem=bare.str.head(STEM_CHARS).str.strip_chars_end("s"))
     )
 
 
-def terms_of(words: pl.DataFrame) -> pl.DataFrame:
-    """One row per text and distinct `term`: a stem, or two neighbouring ones."""
-    pairs = words.with_columns(term=pl.col("stem") + " " + pl.col("stem").shift(-1)).filter(
-        pl.col("row") == pl.col("row").shift(-1)
-    )
-    return pl.concat([words.select("row", term="stem"), pairs.select("row", "term")]).unique()
+def is_filler(stem: pl.Expr) -> pl.Expr:
+    return stem.is_in(_FILLER_STEMS)
+
+
+_FILLER_STEMS = ["", *words_of([FILLER])["stem"].unique()]
+# Numbers join faster than strings. They can differ between polars versions, so none is stored.
+_TERM = (pl.col("stem").hash(1) ^ pl.col("next").hash(2)).alias("term")
+
+
+def _terms_of(texts: Sequence[str]) -> pl.LazyFrame:
+    """A term is a `stem` with the `next` one, or with "" for the word alone."""
+    words = words_of(texts).lazy().select("row", "stem")
+    pairs = words.with_columns(next=pl.col("stem").shift(-1))
+    within_text = pl.col("row") == pl.col("row").shift(-1)
+    return pl.concat([words.with_columns(next=pl.lit("")), pairs.filter(within_text)])
 
 
 @dataclass(frozen=True)
 class Vocabulary:
-    terms: list[str]
+    stems: list[str]
+    next_stems: list[str]
     rarity: NDArray[np.float32]  # inverse document frequency
 
     @classmethod
-    def of(cls, terms: pl.DataFrame, texts: int, least_texts: int = 1) -> Self:
-        counts = terms.group_by("term").len().filter(pl.col("len") >= least_texts)
-        counts = counts.sort("len", "term", descending=[True, False]).head(MAX_TERMS)
-        rarity = 1 + np.log((1 + texts) / (1 + counts["len"].to_numpy()))
-        return cls(counts["term"].to_list(), rarity.astype(np.float32))
+    def of(cls, texts: Sequence[str], least_texts: int) -> Self:
+        # "Log in" stays, since "log" says something.
+        counts = (
+            _terms_of(texts)
+            .group_by("stem", "next")
+            .agg(texts=pl.n_unique("row"))
+            .filter(pl.col("texts") >= least_texts)
+            .filter(~is_filler(pl.col("stem")) | ~is_filler(pl.col("next")))
+            .sort("texts", "stem", "next", descending=[True, False, False])
+            .head(MAX_TERMS)
+            .collect()
+        )
+        rarity = 1 + np.log((1 + len(texts)) / (1 + counts["texts"].to_numpy()))
+        return cls(counts["stem"].to_list(), counts["next"].to_list(), rarity.astype(np.float32))
 
-    def vectors(self, terms: pl.DataFrame, texts: int) -> csr_array:
+    def vectors(self, texts: Sequence[str]) -> csr_array:
         """One row of length 1 for each text; all zeros where no term is known."""
-        known = pl.DataFrame(
-            {"term": pl.Series(self.terms, dtype=pl.String), "weight": self.rarity}
-        ).with_row_index("column")
-        cells = terms.join(known, on="term").sort("row", "column")
-        weight = pl.col("weight")
-        cells = cells.with_columns(weight / weight.pow(2).sum().over("row").sqrt())
-        places = [cells[axis].cast(pl.Int32).to_numpy() for axis in ("row", "column")]
-        return csr_array((cells["weight"].to_numpy(), places), shape=(texts, len(self.terms)))
+        known = pl.LazyFrame([self.stems, self.next_stems], schema={"stem": str, "next": str})
+        cells = (
+            _terms_of(texts)
+            .select("row", _TERM)
+            .join(known.select(_TERM).with_row_index("column"), on="term")
+            .select(pl.col("row", "column").cast(pl.Int32))
+            .collect()
+        )
+        places = cells["row"].to_numpy(), cells["column"].to_numpy()
+        shape = len(texts), len(self.stems)
+        vectors = csr_array((np.ones(cells.height, np.float32), places), shape=shape)
+        vectors.data = self.rarity[vectors.indices]  # a term counts once, however often it occurs
+        return unit_rows(vectors)
+
+
+def unit_rows(vectors: csr_array) -> csr_array:
+    lengths = np.sqrt(vectors.power(2).sum(axis=1))
+    vectors.data /= np.repeat(lengths, np.diff(vectors.indptr))
+    return vectors

@@ -5,6 +5,19 @@ from pipeline.model.metric import title_of
 
 SeriesSource = Literal["judge", "human", "survey", "outcome", "signal"]
 
+RETURN_DAYS = 7  # a user who starts another conversation within these "came back"
+SIGNAL_WORDS = {
+    "asked_for_human": "Asked for a person",
+    "repeated_request": "Repeated their request",
+    "mood_worsened": "Mood got worse",
+    "mood_improved": "Mood got better",
+    "corrected_assistant": "Corrected the assistant",
+    "assistant_repeated": "Assistant repeated itself",
+    "handed_off": "Handed to a person",
+    "tool_error": "A tool failed",
+    "slowest_reply": "Slowest reply",
+}
+
 
 @dataclass(frozen=True)
 class Series:

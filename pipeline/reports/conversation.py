@@ -26,6 +26,7 @@ class ConversationDetail:
     tags: dict[str, str]
     outcomes: dict[str, bool | float]
     messages: list[Message]
+    evidence: dict[str, int]  # for each signal, the position of the message that shows it
     cells: list[Cell]
     people: list[tuple[Metric, Rating]]
 
@@ -47,6 +48,7 @@ def conversation_detail(view: View, id_: str) -> ConversationDetail | None:
         stored.tags,
         stored.outcomes,
         stored.messages,
+        stored.evidence,
         [cells[name] for name in project.metrics if name in cells],
         [
             (metric, rating)

@@ -11,6 +11,7 @@ from sqlalchemy import Connection, Table
 
 from pipeline.model.measures import Measures
 from pipeline.model.prepared import Masked, Prepared
+from pipeline.model.series import RETURN_DAYS
 from pipeline.store.conversations import METADATA, Stored, find_seen, find_stored
 from pipeline.store.database import Store, upsert
 from pipeline.store.tables import conversation, link, seen_record, transcript, waiting_facts
@@ -26,6 +27,7 @@ def save_conversations(store: Store, batch: Sequence[Prepared]) -> Counter[Arriv
         arrivals = Counter(map(writer.add, batch))
         writer.write()
         store.mark_dirty(connection, writer.touched)
+        store.mark_dirty(connection, writer.followed, days_before=RETURN_DAYS + 1)
     return arrivals
 
 
@@ -39,6 +41,7 @@ class _Writer:
             table: [] for table in (conversation, transcript, waiting_facts, seen_record, link)
         }
         self.touched: list[datetime] = []
+        self.followed: set[datetime] = set()  # each may be the return of an earlier visitor
 
     def add(self, item: Prepared) -> Arrival:
         masked, origin, id_ = item.masked, item.origin, item.masked.conversation.id
@@ -59,6 +62,8 @@ class _Writer:
             return "waiting"
         self._stored[id_] = after = _next_state(masked, before)
         self.touched += [after.placed_at, (before or after).placed_at]
+        if masked.conversation.user_id:
+            self.followed.add(after.placed_at)
         self._rows[conversation].append(_conversation_row(item, after))
         self._rows[transcript].append(
             {
@@ -115,6 +120,7 @@ def _conversation_row(item: Prepared, state: Stored) -> dict[str, Any]:
         "revision": state.revision,
         "placed_at": state.placed_at,
         "sample_rank": _sample_rank(item.masked.conversation.id),
+        "read_intent": None,
         "opening_intent": None,
         "intent_model_id": 0,
     }

@@ -79,9 +79,9 @@ def find_seen(connection: Connection, digests: Collection[bytes]) -> set[bytes]:
 
 
 def read_conversation(connection: Connection, id_: str) -> Row[Any] | None:
-    """The canonical fields and the revision."""
-    query = _canonical().add_columns(conversation.c.revision).where(conversation.c.id == id_)
-    return connection.execute(query).first()
+    """The canonical fields, the revision and the signals' evidence."""
+    query = _canonical().add_columns(*conversation.c["revision", "evidence"])
+    return connection.execute(query.where(conversation.c.id == id_)).first()
 
 
 def read_conversations(

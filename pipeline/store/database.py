@@ -55,9 +55,12 @@ class Store:
             connection.exec_driver_sql("BEGIN IMMEDIATE")
             yield connection
 
-    def mark_dirty(self, connection: Connection, placed_at: Iterable[datetime]) -> None:
+    def mark_dirty(
+        self, connection: Connection, placed_at: Iterable[datetime], days_before: int = 0
+    ) -> None:
         """Call it in the transaction that writes, so that no change can miss the warehouse."""
-        if days := {self.day_of(moment) for moment in placed_at}:
+        own = {self.day_of(moment) for moment in placed_at}
+        if days := {day - timedelta(back) for day in own for back in range(days_before + 1)}:
             connection.execute(tables.dirty_day.insert(), [{"day": day} for day in days])
 
     def day_of(self, moment: datetime) -> date:

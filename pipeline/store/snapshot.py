@@ -10,6 +10,7 @@ from sqlalchemy import Connection, Select, func, select
 
 from pipeline.store.conversations import placed_in
 from pipeline.store.database import Store, batched
+from pipeline.store.intents import read_intent_names
 from pipeline.store.tables import UtcTime, conversation, dirty_day, intent_label, judge, rating
 
 CONVERSATIONS_PER_SNAPSHOT = 50_000
@@ -18,9 +19,27 @@ _ROWS_PER_FETCH = 20_000
 _TYPES: dict[type, Any] = {str: pl.String, int: pl.Int64, float: pl.Float64, bool: pl.Boolean}
 _UNPUBLISHED = {"placed_at", "tags", "outcomes", "evidence", "intent_model_id"}
 
-_CONVERSATIONS = select(
-    *(column for column in conversation.c if column.name not in _UNPUBLISHED), intent_label.c.intent
-).outerjoin(intent_label, intent_label.c.conversation_id == conversation.c.id)
+_later, _next = conversation.alias(), conversation.alias()
+_NEXT_OF_THE_USER = (
+    select(_later.c.id)
+    .where(_later.c.user_id == conversation.c.user_id)
+    .where(_later.c.started_at > conversation.c.started_at)
+    .order_by(_later.c.started_at)
+    .limit(1)
+    .correlate(conversation)
+    .scalar_subquery()
+)
+_CONVERSATIONS = (
+    select(
+        *(column for column in conversation.c if column.name not in _UNPUBLISHED),
+        intent_label.c.intent,
+        _next.c.started_at.label("next_started_at"),
+        _next.c.read_intent.label("next_intent"),
+    )
+    .select_from(conversation)
+    .outerjoin(intent_label, intent_label.c.conversation_id == conversation.c.id)
+    .outerjoin(_next, _next.c.id == _NEXT_OF_THE_USER)
+)
 
 _RATINGS = (
     select(
@@ -66,6 +85,11 @@ def read_all_days(store: Store, connection: Connection) -> set[date]:
     return days
 
 
+def mark_all_dirty(store: Store, connection: Connection) -> None:
+    days = read_all_days(store, connection)
+    store.mark_dirty(connection, (store.span_of(day)[0] for day in days))
+
+
 def read_snapshots(
     store: Store, connection: Connection, days: Sequence[date]
 ) -> Iterator[Snapshot]:
@@ -103,8 +127,11 @@ def _read_day(store: Store, connection: Connection, day: date) -> Snapshot:
     for id_, its_tags, its_outcomes in connection.execute(extras):
         tags += [(id_, day, name, value) for name, value in its_tags.items()]
         outcomes += [(id_, name, float(value)) for name, value in its_outcomes.items()]
+    intents = pl.col("intent", "read_intent", "opening_intent", "next_intent")
     return Snapshot(
-        _frame(connection, _CONVERSATIONS.where(*on_day)).with_columns(day=pl.lit(day)),
+        _frame(connection, _CONVERSATIONS.where(*on_day)).with_columns(
+            intents.replace(read_intent_names(connection)), day=pl.lit(day)
+        ),
         _frame(connection, _RATINGS.where(*on_day)),
         pl.DataFrame(tags, schema=_TAGS, orient="row"),
         pl.DataFrame(outcomes, schema=_OUTCOMES, orient="row"),

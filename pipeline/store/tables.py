@@ -80,6 +80,7 @@ conversation = Table(
     Column("reply_seconds", Double),
     Column("evidence", JSON, nullable=False),
     Column("opening", Text, nullable=False),
+    Column("read_intent", Text),
     Column("opening_intent", Text),
     Column("intent_model_id", Integer, nullable=False, index=True),  # 0 until one is assigned
     Index("ix_conversation_user", "user_id", "started_at"),
@@ -172,7 +173,16 @@ intent_label = Table(
     metadata,
     Column("conversation_id", Text, primary_key=True),
     Column("intent", Text, nullable=False),
+    Column("is_correction", Boolean, nullable=False),  # else it was imported
     comment="One row per conversation whose intent the user gave.",
+)
+
+intent_name = Table(
+    "intent_name",
+    metadata,
+    Column("intent", Text, primary_key=True),
+    Column("shown_as", Text, nullable=False),
+    comment="One row per intent that was renamed, or merged with another by sharing its name.",
 )
 
 intent_model = Table(
@@ -181,6 +191,10 @@ intent_model = Table(
     Column("id", Integer, primary_key=True),
     Column("lesson", Text, nullable=False),  # a hash of what it was taught
     Column("classifier", LargeBinary, nullable=False),
+    Column("opening_classifier", LargeBinary, nullable=False),
+    Column("is_discovered", Boolean, nullable=False),
+    Column("wants_names", Boolean, nullable=False),  # from the LLM, once there is one
+    Column("learned_from", Integer, nullable=False),  # conversations
     Column("learned_at", UtcTime, nullable=False),
     comment="One row per version of the intent classifier; the last is in use.",
 )

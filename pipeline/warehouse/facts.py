@@ -5,8 +5,10 @@ from dataclasses import dataclass
 
 import polars as pl
 
+from pipeline.model.intent import OTHER
 from pipeline.model.metric import NPS_METRIC, Metric
 from pipeline.model.rating import MAX_FAILED_RUNS
+from pipeline.model.series import RETURN_DAYS
 from pipeline.store.snapshot import Snapshot
 from pipeline.warehouse.flags import with_flags
 from pipeline.warehouse.sampling import judge_weight, order_for_sampling
@@ -18,7 +20,6 @@ from pipeline.warehouse.tables import (
     tag_facts,
 )
 
-OTHER_INTENT = "other"
 PREVIEW_CHARS = 160
 
 _CELL = ["conversation_id", "metric"]
@@ -86,11 +87,14 @@ def derive_facts(snapshot: Snapshot, recipe: Recipe) -> dict[str, pl.DataFrame]:
 
 
 def _with_dimensions(conversations: pl.DataFrame) -> pl.DataFrame:
-    opening_intent = pl.col("opening_intent").fill_null(OTHER_INTENT)
+    started = pl.col("started_at")
+    came_back = pl.col("next_started_at") <= started + pl.duration(days=RETURN_DAYS)
+    could_tell = pl.col("user_id").is_not_null() & started.is_not_null()
     user = pl.col("user_id").str.head(15).str.to_integer(base=16)
     return conversations.with_columns(
-        opening_intent,
-        intent=pl.col("intent").fill_null(opening_intent),
+        pl.col("opening_intent").fill_null(OTHER),
+        intent=pl.coalesce("intent", "read_intent", pl.lit(OTHER)),
+        came_back=pl.when(could_tell).then(came_back.fill_null(False)),
         user_key=user.fill_null(pl.col("sample_rank")),
     )
 

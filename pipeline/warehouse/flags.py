@@ -4,14 +4,26 @@ from collections.abc import Mapping
 
 import polars as pl
 
+from pipeline.model.intent import OTHER
 from pipeline.model.metric import Metric, title_of
+from pipeline.model.series import SIGNAL_WORDS
 
 SEPARATOR = "; "
 
+SLOW_REPLY_SECONDS = 60
+
+_same_matter = (pl.col("next_intent") == pl.col("read_intent")) & (pl.col("next_intent") != OTHER)
+# Each with its severity: what the user showed counts for more than what may not have bothered them.
 _SIGNALS = {
-    "Asked for a person": pl.col("asked_for_human"),
-    "Repeated their request": pl.col("repeated_request"),
-    "Mood got worse": pl.col("sentiment_shift") == "worse",
+    SIGNAL_WORDS["asked_for_human"]: (pl.col("asked_for_human"), 1.0),
+    SIGNAL_WORDS["repeated_request"]: (pl.col("repeated_request"), 1.0),
+    SIGNAL_WORDS["mood_worsened"]: (pl.col("sentiment_shift") == "worse", 1.0),
+    SIGNAL_WORDS["corrected_assistant"]: (pl.col("corrected_assistant"), 1.0),
+    SIGNAL_WORDS["assistant_repeated"]: (pl.col("assistant_repeated"), 0.5),
+    SIGNAL_WORDS["handed_off"]: (pl.col("handed_off"), 0.5),
+    SIGNAL_WORDS["tool_error"]: (pl.col("tool_errors") > 0, 0.5),
+    "Slow replies": (pl.col("reply_seconds") > SLOW_REPLY_SECONDS, 0.25),
+    "Came back about the same thing": (pl.col("came_back") & _same_matter, 0.25),
 }
 
 
@@ -43,12 +55,12 @@ def with_flags(
         .group_by(id="conversation_id")
         .agg((pl.col("why") + by_people).str.join(SEPARATOR), pl.sum("severity"))
     )
-    signals = [pl.when(shown).then(pl.lit(reason)) for reason, shown in _SIGNALS.items()]
+    signals = [pl.when(shown).then(pl.lit(reason)) for reason, (shown, _) in _SIGNALS.items()]
     return (
         conversations.join(rated, on="id", how="left")
         .with_columns(
             flag_reasons=pl.concat_str("why", *signals, separator=SEPARATOR, ignore_nulls=True),
-            severity=pl.sum_horizontal("severity", *_SIGNALS.values()),
+            severity=pl.sum_horizontal("severity", *(shown * n for shown, n in _SIGNALS.values())),
         )
         .with_columns(flagged=pl.col("severity") > 0)
     )

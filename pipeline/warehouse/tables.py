@@ -24,7 +24,7 @@ DIMENSIONS: dict[str, Any] = {
     "day": Date,
     "agent": Text,
     "model": Text,
-    "intent": Text,  # the user's label, else the opening intent
+    "intent": Text,  # the user's label, else as read from the whole conversation
     "opening_intent": Text,  # read from the user's opening, which the model could not affect
     "task_id": Text,
     "user_key": BigInteger,  # one user's conversations are not independent evidence
@@ -61,6 +61,7 @@ conversation_facts = _table(
         "sentiment_end": Text,
         "sentiment_shift": Text,
         "reply_seconds": Double,
+        "came_back": Boolean,
         "opening": Text,
         "flagged": Boolean,
         "flag_reasons": Text,

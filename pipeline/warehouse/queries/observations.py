@@ -10,21 +10,24 @@ from sqlalchemy import (
     Select,
     Subquery,
     and_,
+    case,
     cast,
     func,
     literal,
+    literal_column,
     select,
     union_all,
 )
 
 from pipeline.model.filters import Filters
 from pipeline.model.metric import Metric
-from pipeline.model.series import Series
+from pipeline.model.series import RETURN_DAYS, Series
 from pipeline.warehouse.queries.scope import dimension, within
 from pipeline.warehouse.reader import Warehouse
 from pipeline.warehouse.tables import DIMENSIONS, conversation_facts, rating_facts
 
 _c, _r = conversation_facts.c, rating_facts.c
+_newest_day = select(func.max(conversation_facts.alias().c.day)).scalar_subquery()
 
 
 def _trouble(name: str, definition: str) -> Series:
@@ -37,6 +40,24 @@ SIGNALS: dict[Series, ColumnElement[Any]] = {
     _trouble("repeated_request", "The user had to ask again."): _c.repeated_request,
     _trouble("mood_worsened", "The user ended in a worse mood."): _c.sentiment_shift == "worse",
     _trouble("tool_error", "A tool reported a failure."): _c.tool_errors > 0,
+    _trouble("handed_off", "The chat was passed to a person."): _c.handed_off,
+    _trouble("corrected_assistant", "The user said that it was wrong."): _c.corrected_assistant,
+    _trouble("assistant_repeated", "The same reply was given twice."): _c.assistant_repeated,
+    Series(
+        "reply_seconds",
+        "signal",
+        "The typical wait for a reply.",
+        bounds=(0, float("inf")),
+        step=0,
+        higher_is_better=False,
+    ): _c.reply_seconds,
+    Series(
+        "came_back",
+        "signal",
+        "The same user started another conversation within a week. The newest week is left out.",
+        is_rate=True,
+        bounds=(0, 1),
+    ): case((_c.day < _newest_day - literal_column(str(RETURN_DAYS)), _c.came_back)),
 }
 
 
@@ -56,7 +77,10 @@ def available_series(warehouse: Warehouse, metrics: Mapping[str, Metric]) -> lis
     series = [_series(row, metrics) for row in found.iter_rows(named=True)]
     sources, names = ["judge", "outcome", "human", "survey"], [*metrics, *sorted(found["metric"])]
     series.sort(key=lambda s: (sources.index(s.source), names.index(s.metric)))
-    return [*series, *SIGNALS]
+    counts = (func.count(value).label(one.metric) for one, value in SIGNALS.items())
+    known = warehouse.fetch(select(*counts).select_from(conversation_facts))
+    # Without times or user ids some cannot be told. An empty project lists all.
+    return [*series, *(one for one in SIGNALS if known[one.metric][0] or not known["turns"][0])]
 
 
 def _series(row: Mapping[str, Any], metrics: Mapping[str, Metric]) -> Series:
@@ -103,7 +127,7 @@ def observations(series: Sequence[Series], filters: Filters) -> Subquery:
             "series": literal(position),
             "conversation_id": _c.id if is_signal else _r.conversation_id,
             "judge_order": literal(0) if is_signal else func.coalesce(_r.judge_order, 0),
-            "score": cast(cast(SIGNALS[one], Integer), Double) if is_signal else _r.score,
+            "score": _number(one) if is_signal else _r.score,
             "weight": literal(1.0) if is_signal else _r.weight,
             "one": literal(1) if is_signal else cast(_r.is_primary, Integer),
         }
@@ -111,8 +135,13 @@ def observations(series: Sequence[Series], filters: Filters) -> Subquery:
             *(dimension(table, name) for name in DIMENSIONS),
             *(column.label(name) for name, column in columns.items()),
         ).where(*within(table, filters))
-        parts.append(part if is_signal else part.where(is_series(one), _r.score.is_not(None)))
+        part = part.where(columns["score"].is_not(None))
+        parts.append(part if is_signal else part.where(is_series(one)))
     return union_all(*parts).subquery()
+
+
+def _number(signal: Series) -> ColumnElement[Any]:
+    return cast(cast(SIGNALS[signal], Integer) if signal.is_rate else SIGNALS[signal], Double)
 
 
 def ratio_sums(u: ColumnElement[Any], v: ColumnElement[Any]) -> list[ColumnElement[Any]]:

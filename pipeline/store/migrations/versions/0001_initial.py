@@ -41,6 +41,7 @@ def upgrade() -> None:
         sa.Column("reply_seconds", sa.Double()),
         sa.Column("evidence", sa.JSON(), nullable=False),
         sa.Column("opening", sa.Text(), nullable=False),
+        sa.Column("read_intent", sa.Text()),
         sa.Column("opening_intent", sa.Text()),
         sa.Column("intent_model_id", sa.Integer(), nullable=False),
         sa.PrimaryKeyConstraint("id"),
@@ -58,6 +59,7 @@ def upgrade() -> None:
         "intent_label",
         sa.Column("conversation_id", sa.Text(), nullable=False),
         sa.Column("intent", sa.Text(), nullable=False),
+        sa.Column("is_correction", sa.Boolean(), nullable=False),
         sa.PrimaryKeyConstraint("conversation_id"),
     )
     op.create_table(
@@ -65,8 +67,18 @@ def upgrade() -> None:
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("lesson", sa.Text(), nullable=False),
         sa.Column("classifier", sa.LargeBinary(), nullable=False),
+        sa.Column("opening_classifier", sa.LargeBinary(), nullable=False),
+        sa.Column("is_discovered", sa.Boolean(), nullable=False),
+        sa.Column("wants_names", sa.Boolean(), nullable=False),
+        sa.Column("learned_from", sa.Integer(), nullable=False),
         sa.Column("learned_at", sa.DateTime(), nullable=False),
         sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_table(
+        "intent_name",
+        sa.Column("intent", sa.Text(), nullable=False),
+        sa.Column("shown_as", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("intent"),
     )
     op.create_table(
         "judge",

@@ -1,0 +1,2 @@
+OTHER = "other"  # where doubtful conversations go
+LONGEST_NAME = 60
