@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable
 from datetime import UTC, datetime, timedelta, timezone, tzinfo
+from functools import lru_cache
 
 from dateutil import parser
 
@@ -19,10 +20,8 @@ _SERIAL_DAY = re.compile(r"[45]\d{4}([.,]\d+)?")
 _SERIAL_ZERO = datetime(1899, 12, 30)  # noqa: DTZ001
 _DAY_AND_MONTH = re.compile(r"(?<![\d/.:-])(\d\d?)[/-](\d\d?)[/-](?:\d{4}|\d\d)\b")
 _DOTTED = re.compile(r"(?<![\d.:])\d\d?\. ?\d\d?\. ?\d{2,4}\b")
-# The commonest spellings after ISO 8601, which the general parser reads twenty times slower.
-_IN_NUMBERS = re.compile(
-    r"(\d{4}|\d\d?)([/.-])(\d\d?)\2(\d{4}|\d\d?)"
-    r"(?:,? (\d\d?):(\d\d)(?::(\d\d))?(?:\s?([AaPp])[Mm])?)?"
+_TIME_OF_DAY = re.compile(
+    r"(?<![\d:+-])(\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d{1,6})\d*)?)?(?:\s?([AaPp])\.?[Mm]\b\.?)?"
 )
 # People mean UTC+1 by "GMT+1"; the parser would follow POSIX and read the opposite.
 _GMT_BEFORE_OFFSET = re.compile(r"(GMT|UTC) ?(?=[+-]\d)")
@@ -53,6 +52,7 @@ class Clock:
         self._day_first = settings.source.day_first
         self._file = file
         self._all_times = all_times
+        self._read_day = lru_cache(maxsize=4_096)(self._parse_spelt_out)
 
     def read(self, value: object) -> datetime:
         """Return UTC. A number is seconds to nanoseconds since 1970."""
@@ -81,10 +81,12 @@ class Clock:
         except ValueError:
             if len(text) > _LONGEST_TEXT:
                 raise
-        numbers = _IN_NUMBERS.fullmatch(text)
-        if numbers and 4 in (len(numbers[1]), len(numbers[4])):
-            return _from_numbers(numbers, self._is_day_first(text))
-        return self._parse_spelt_out(text)
+        clock = _TIME_OF_DAY.search(text)
+        if not clock:
+            return self._read_day(text)
+        # The general parser is slow, so it sees each day once, at midnight.
+        day = self._read_day(f"{text[: clock.start()]}00:00{text[clock.end() :]}")
+        return _at_time_of_day(day, clock)
 
     def _is_day_first(self, text: str) -> bool:
         numbers = _DAY_AND_MONTH.search(text)
@@ -130,11 +132,11 @@ class Clock:
         return timezone(timedelta(hours=_ZONE_HOURS[name]))
 
 
-def _from_numbers(numbers: re.Match[str], day_first: bool) -> datetime:
-    a, b, c, hour, minute, second = (int(part or 0) for part in numbers.group(1, 3, 4, 5, 6, 7))
-    year, month, day = (a, b, c) if a > 99 else (c, b, a) if day_first else (c, a, b)
-    if half := numbers[8]:
+def _at_time_of_day(day: datetime, clock: re.Match[str]) -> datetime:
+    hour, minute, second = (int(part or 0) for part in clock.group(1, 2, 3))
+    if half := clock[5]:
         if hour > 12:
             raise ValueError
         hour = hour % 12 + 12 * (half in "Pp")
-    return datetime(year, month, day, hour, minute, second)  # noqa: DTZ001
+    microsecond = int((clock[4] or "").ljust(6, "0"))
+    return day.replace(hour=hour, minute=minute, second=second, microsecond=microsecond)

@@ -113,7 +113,6 @@ class RowReader:
             messages[0]["at"] = at
         elif "at" not in self._places:
             at = self._details.time(cells, "date")
-        part.started_at = part.started_at or at
         sequence = self._details.sequence(cells)
         piece = Piece(
             file=self._table.file, line=line, kind="said", part=part, at=at, sequence=sequence
