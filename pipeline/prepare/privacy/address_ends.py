@@ -2,13 +2,14 @@
 
 import re
 
+from pipeline.prepare.privacy.lexicon import is_place
 from pipeline.prepare.privacy.transcript import Transcript
 from pipeline.prepare.privacy.words import FUNCTION_WORDS, word_set
 
 WORD = r"[^\W\d_][\w'.-]{0,24}+"
 HOUSE = r"[0-9]{1,5}[a-z]? (?: [/-][0-9]{1,5}[a-z]? )? \b"
 UNIT = r"""(?: (?: apt | apartment | flat | unit | suite | ste | floor | piso | apto | bloco | app?t
-                 | bat | depto | lot | building | bldg )
+                 | bat | depto | lot | plot | sector | block | building | bldg )
                \b\.?[ ]?\#? | \#[ ]? ) (?: [a-z]?[0-9]{1,5}-?[a-z]? | [b-h] ) \b"""
 POSTCODE = r"""(?: [0-9]{5} (?:-[0-9]{3,4})? | [0-9]{4}-[0-9]{3}
                  | [a-z]{1,2}[0-9][a-z0-9]?[ ]?[0-9][a-z]{2} | [a-z][0-9][a-z][ ]?[0-9][a-z][0-9]
@@ -28,7 +29,8 @@ _TO_POSTCODE = re.compile(
     re.VERBOSE,
 )
 _PLACE = r"(?: [A-ZÀ-ÞĀ-Ž][^\W\d_]{1,24}(?:-[^\W\d_]{1,24}){0,3}\b){1,3}"
-_TOWN = re.compile(rf"(?:,| in)?{_PLACE}(?:,{_PLACE}(?=[.,\n\0]))?")
+_TOWN = re.compile(rf"(?:,| in)?{_PLACE}(?:,(?: Co\.)?{_PLACE}(?=[.,\n\0]))?")
+_LOWER_CASE_TOWN = re.compile(r"(?:,| in)? ([a-z]{4,24})\b")
 _SHORT_POSTCODE = re.compile(r",? [0-9]{4}(?: ?[A-Z]{2})?(?= [A-ZÀ-Þ][^\W\d_])")
 _CLOSING_POSTCODE = re.compile(r" [0-9]{4}(?=[.,]?(?:[\n\0]| [a-zA-Z]))")
 _IN_TOWN_NAMES = word_set(
@@ -53,6 +55,8 @@ def address_end(transcript: Transcript, text: str, street_end: int) -> tuple[int
     if town and could_be_places(text[end : town.end()]):
         closing = None if postcode else _CLOSING_POSTCODE.match(text, town.end())
         end = (closing or town).end()
+    elif (town := _LOWER_CASE_TOWN.match(text, end)) and is_place(town[1]):
+        end = town.end()
     return end, bool(postcode or (units and "#" not in units[0]))
 
 

@@ -4,31 +4,47 @@ import re
 
 from pipeline.prepare.privacy.address_ends import UNIT, address_end, could_be_places
 from pipeline.prepare.privacy.dates import MONTH_NUMBERS
-from pipeline.prepare.privacy.folding import WORD
+from pipeline.prepare.privacy.folding import WORD, fold
 from pipeline.prepare.privacy.kinds import Kind
 from pipeline.prepare.privacy.lexicon import Spelling, spelling_of, street_words
 from pipeline.prepare.privacy.transcript import Transcript
+from pipeline.prepare.privacy.words import word_set
 
 _CAPITALISED = r"(?=[^a-z])[^\W\d_][\w'-]{1,24}+\.?"
 _JOINER = r"(?:y|de|del|la|le|du|des|da|do|dos|di|della|van|von|der|den|of|the)"
 _NAME = rf"{_CAPITALISED}(?:(?: {_JOINER}){{0,2}} {_CAPITALISED}){{0,3}}"
 _HOUSE = re.compile(
-    r"[0-9](?<![^\s\0(>].)[0-9]{0,4}[a-zA-Z]?(?:/[0-9]{1,4})?(?=[ ,.\n\0])(?!.[0-9])"
+    r"[0-9](?<![^\s\0(>].)[0-9]{0,4}[a-zA-Z]?(?:[/-][0-9]{1,3}){0,2}(?=[ ,.\n\0])(?!.[0-9])"
 )
 _NAME_AFTER = re.compile(rf",? {_NAME}(?<!\.)")
 _NAME_BEFORE = re.compile(rf"(?<![\w'-])(?:[0-9]{{1,5}} )?{_NAME}(?: [^\W\d_]{{1,8}}\.?)?,? $")
 _LEADS_TO_ADDRESS = re.compile(
     r"""\b (?: (?: lives? | living | located | staying | based | property | house | home | flat
                  | office | me | us | up | off ) [ ] (?: at | on )
-             | (?: ship | shipped | deliver\w* | sen[dt] | post | mail | go | goes | going | move[ds]?
-                 | moving | come | ride | taxi ) (?: [ ]\w{2,8} ){0,2} [ ] to
+             | (?: ship | shipped | deliver\w* | sen[dt] | post | mail | go | goes | going
+                 | mov\w+ | come | ride | taxi ) (?: [ ]\w{2,8} ){0,2} [ ] to
              | address (?: [ ]is | [ ]to | : ) | wohne (?: [ ]in[ ]der | [ ]im )? | vivo[ ]en
              | moro[ ]n[ao] | habite (?: [ ]au )? | abito[ ]in ) \s{1,3} $""",
     re.VERBOSE,
 )
+_STATES = "|".join(
+    word_set("""
+    AL AK AZ AR CA CO CT DC DE FL GA HI IL IN IA KS KY LA ME MD MA MI MN MS MO MT NE NV NH NJ NM NY
+    NC ND OH OK OR PA RI SC SD TN TX UT VT VA WA WV WI WY""")
+)
+_POSTCODE = re.compile(
+    rf"""(?=[A-Z]) \b (?: [A-Z]{{1,2}}[0-9][A-Z0-9]? [ ] [0-9][ABD-HJLNP-UW-Z]{{2}} (?<![GT]B)
+                        | [A-Z][0-9][A-Z] [ ] [0-9][A-Z][0-9]
+                        | (?<=[a-z,][ ]) (?: {_STATES} ) ,?[ ] [0-9]{{5}} (?:-[0-9]{{4}})? ) \b""",
+    re.VERBOSE,
+)
+_PLACES_BEFORE = re.compile(
+    r"(?<![^ \n(])(?:(?:[A-Z][a-z'-]{1,20}|[NSEW]|[0-9]{1,5}[a-z]?),? ){1,10}$"
+)
 _LEADS_TO_PLACE = re.compile(r"\b(?:at|to|from|for|is) $")
 _UNIT = re.compile(rf"\b(?!\#){UNIT}", re.VERBOSE)
-_HOMES = frozenset({"apt", "apartment", "flat", "unit", "suite"})
+_UNIT_WORD = re.compile(r"\b(?:flat|apt\.?|apartment|unit|suite|plot|number|no\.) $")
+_HOMES = word_set("apt apartment flat unit suite plot")
 _LONGEST_NAME = 60
 
 
@@ -45,6 +61,7 @@ def find_address_shapes(transcript: Transcript) -> None:
             line = typed[max(0, start - _LONGEST_NAME) : start].rpartition("\0")[2]
             if not line[-30:].islower() and (name := _NAME_BEFORE.search(line)):
                 _claim(transcript, text, start - len(name[0]), end, house_first=False)
+    _find_by_postcode(transcript)
     _find_lone_units(transcript)
 
 
@@ -67,8 +84,31 @@ def _claim(transcript: Transcript, text: str, start: int, end: int, *, house_fir
     elif is_announced:
         fits = names_a_street or (is_unusual and (house_first or has_town))
     else:
-        fits = names_a_street or (is_unusual and has_town)
+        fits = names_a_street or (is_unusual and has_town and text[start:end].count(",") == 0)
+    if unit := _UNIT_WORD.search(before):
+        start -= len(unit[0])
     return fits and transcript.claim(start, address_stop, Kind.ADDRESS)
+
+
+def _find_by_postcode(transcript: Transcript) -> None:
+    """A British or American postcode, with the house, street and town that lead up to it."""
+    text = transcript.unclaimed()
+    for stretch in transcript.stretches_with_digits:
+        for postcode in _POSTCODE.finditer(transcript.text, *stretch):
+            start, end = postcode.span()
+            if not text[start].isalnum():
+                continue
+            line = transcript.text[max(0, start - 90) : start].rpartition("\0")[2]
+            places = _PLACES_BEFORE.search(line)
+            parts = places[0].split(", ") if places else []
+            while parts and _begins_with_a_name(parts[0]):
+                del parts[0]
+            if not transcript.claim(start - len(", ".join(parts)), end, Kind.ADDRESS):
+                transcript.claim(start, end, Kind.ADDRESS)
+
+
+def _begins_with_a_name(text: str) -> bool:
+    return spelling_of(fold(text.partition(" ")[0])) >= Spelling.GIVEN
 
 
 def _find_lone_units(transcript: Transcript) -> None:

@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 
 from pipeline.prepare.privacy.address_ends import HOUSE, UNIT, WORD, address_end, could_be_places
+from pipeline.prepare.privacy.dates import NUMBER_WORDS
 from pipeline.prepare.privacy.kinds import Kind
 from pipeline.prepare.privacy.transcript import Transcript
 from pipeline.prepare.privacy.words import FUNCTION_WORDS, word_set
@@ -27,8 +28,9 @@ _GERMAN_ENDINGS = tuple(
 _ENGLISH_STREETS = _STREETS | _DOUBTFUL_STREETS
 _ALL_STREETS = _ENGLISH_STREETS | _ROMANCE_STREETS
 
+_SPOKEN_HOUSE = rf"(?<=\b(?:at|to|is)[ ]) {NUMBER_WORDS}"
 _NUMBER_AND_NAME = re.compile(
-    rf"""(?<![\w$€£.:/-]) (?: {UNIT} ,?[ ] )? (?P<house> {HOUSE} ) ,?[ ]
+    rf"""(?<![\w$€£.:/-]) (?: {UNIT} ,?[ ] )? (?P<house> {HOUSE} | {_SPOKEN_HOUSE} ) ,?[ ]
          (?P<name> (?: (?: {WORD} | [0-9]{{1,3}}(?:st|nd|rd|th) ) [ ] ){{0,4}} ) $""",
     re.VERBOSE,
 )
@@ -36,6 +38,7 @@ _NAME_AND_NUMBER = re.compile(
     rf"\.? (?P<name> (?: [ ]{WORD} ){{1,5}}? ) ,?[ ] (?: n[°o.]{{1,2}}[ ]? | \#[ ]? )? {HOUSE}",
     re.VERBOSE,
 )
+_COLOMBIAN_NUMBER = re.compile(r" [0-9]{1,3}[a-z]? ?(?:#|no\.?) ?[0-9]{1,3}[a-z]? ?- ?[0-9]{1,3}")
 _FRENCH_NUMBER = re.compile(r"\b[0-9]{1,4}(?: ?(?:bis|ter))?,? $")
 _FRENCH_NAME = re.compile(
     rf"(?: [ ](?: de | du | des | la ) \b ){{0,2}} [ ]{WORD} (?<!\.)", re.VERBOSE
@@ -51,10 +54,6 @@ _BOX = re.compile(
 )
 _BOX_WORDS = word_set("box postfach apo fpo dpo")
 
-_UK_POSTCODE = re.compile(r"\b[A-Z]{1,2}[0-9][A-Z0-9]? [0-9][ABD-HJLNP-UW-Z]{2}\b(?<![GT]B)")
-_STATE_AND_ZIP = re.compile(
-    r"(?:(?<=[a-z], [A-Z]{2} )|(?<=[a-z], [A-Z]{2}, ))(?<!ID )[0-9]{5}(?:-[0-9]{4})?\b"
-)
 _LEADS_TO_STREET = re.compile(r"\b(?:at|address is|address:|to|its|it's) $")
 _NUMBER_BEFORE = re.compile(r"(?<![^\s\0>])[0-9]{1,5} $")
 _MEASURES = word_set("""
@@ -82,10 +81,6 @@ def find_addresses(transcript: Transcript) -> None:
     if not _BOX_WORDS.isdisjoint(transcript.vocabulary):
         for box in _BOX.finditer(text):
             _claim_with_town(transcript, text, *box.span(), doubtful=False)
-    for start, end in transcript.stretches_with_digits:
-        for pattern in (_UK_POSTCODE, _STATE_AND_ZIP):
-            for postcode in pattern.finditer(transcript.text, start, end):
-                transcript.claim(*postcode.span(), Kind.ADDRESS)
 
 
 @lru_cache(maxsize=65_536)
@@ -128,6 +123,8 @@ def _english(
 def _romance(text: str, word: str, start: int, end: int) -> tuple[int, int] | None:
     if word not in _ROMANCE_STREETS:
         return None
+    if grid := _COLOMBIAN_NUMBER.match(text, end):
+        return start, grid.end()
     number = _FRENCH_NUMBER.search(text, max(0, start - 12), start)
     if number and (name := _FRENCH_NAME.match(text, end)):
         return number.start(), name.end()

@@ -9,7 +9,7 @@ from pipeline.model.privacy_settings import PrivacySettings
 from pipeline.prepare.privacy.allow_list import allow_list
 from pipeline.prepare.privacy.kinds import PLACEHOLDER, Kind, kind_of
 from pipeline.prepare.privacy.mask import mask_conversation, mask_text
-from pipeline.prepare.privacy.passages import rewrite_conversation
+from pipeline.prepare.privacy.passages import EditableCopy
 from pipeline.prepare.privacy.placeholders import digest, other_spellings
 
 
@@ -24,13 +24,14 @@ class Remasker:
         """The conversation and the notes on it, with allowed values back and new ones masked."""
         values = self._allowed_values(stored.placeholders)
 
-        def restore(text: str) -> str:
-            return PLACEHOLDER.sub(lambda found: values.get(found[0], found[0]), text)
+        def restored(text: str) -> str | None:
+            changed = PLACEHOLDER.sub(lambda found: values.get(found[0], found[0]), text)
+            return None if changed == text else changed
 
         conversation = replace(stored.conversation, user_id=None)  # it is a hash already
         if values:
-            conversation = rewrite_conversation(conversation, lambda part: restore(part.text))
-        notes = [restore(note) for note in notes]
+            conversation = EditableCopy(conversation).rewrite(lambda part: restored(part.text))
+        notes = [restored(note) or note for note in notes]
         known = {hashed: name for hashed, name in stored.placeholders.items() if name not in values}
         # A note may have placeholders of its own, which a new value must not take.
         taken = {found[0] for note in notes for found in PLACEHOLDER.finditer(note)}

@@ -8,7 +8,7 @@ from pipeline.prepare.privacy.dates import DATE, SPOKEN_DATE
 from pipeline.prepare.privacy.folding import WORD
 from pipeline.prepare.privacy.kinds import Kind
 from pipeline.prepare.privacy.labels import ANY_NAME, Label
-from pipeline.prepare.privacy.lexicon import Spelling, spelling_of
+from pipeline.prepare.privacy.lexicon import Spelling, is_misspelt, spelling_of
 from pipeline.prepare.privacy.numbers import EXTENSION, is_impersonal
 from pipeline.prepare.privacy.transcript import BLANK, Transcript
 from pipeline.prepare.privacy.words import is_ordinary
@@ -17,10 +17,10 @@ Reply = tuple[int, int, list[Kind]]  # where a user message starts and ends, and
 
 # What may stand between a label and its value.
 _LINK = re.compile(
-    r"""(?: [ \t\n:=\#"'`*>°-]{1,8} | \((?![0-9]) | (?<=\bno)\. | (?<=\bnr)\.
+    r"""(?: [ \t\n:=\#"'`*>°-]{1,8} | \((?![0-9]) | (?<=\bno)\. | (?<=nr)\.
           | (?: is | was | are | s | its | it | be | should | would | number | no | nr | n | on | at
-              | me | file | digits | going | now | to | as | es | ist | lautet | est | e | el
-              | le | il | o | am | em | au | al ) \b
+              | under | me | file | digits | going | now | to | as | es | ist | lautet | est
+              | e | el | le | il | o | am | em | au | al ) \b
         ){0,10}+""",
     re.VERBOSE,
 )
@@ -34,13 +34,18 @@ _REQUEST = re.compile(
     r"|could|can you|and your|favor|bitte|merci de|veuillez|favore)\b"
 )
 
+_WHO_ARE_YOU = ("and you are?", "who's this?", "who's calling?", "who is calling?", "who are you?")
+
 _EDGE = r"(?<![\w$€£@./-])"
 _STOP = r"(?! [\w@%] | [.,/:-][0-9] )"
-_CODE = rf"""{_EDGE} (?: [0-9]{{2,6}} (?: [ ][0-9]{{2,6}} ){{1,5}} (?: [ ]?[a-z] \b (?![ '][a-z]) )?
+_CODE = rf"""{_EDGE} (?: [0-9]{{1,6}} (?: [ ][0-9]{{2,8}} ){{1,5}}
+                         (?: (?: [ ]?[a-z] | [ -][0-9] ) \b (?![ '][a-z]) )?
+                       | [a-z]{{2}}[0-9]{{2}} [ ] (?! and | but | for | the | was ) [a-z]{{3}}
                        | [a-z0-9]{{1,40}}+ (?: [_./-][a-z0-9]{{1,40}}+ ){{0,6}} ) {_STOP}"""
 _TOKEN = r"""(?<![^\s\0:="'`*(>]) [^\s\0\1"'`*(] [^\s\0\1"'`]{2,199}"""
 _LOOSE_EMAIL = r"""(?<![\w.+-]) [\w.+-]{2,64}+
                    (?: @[\w-]{2,63}+ | [ ]at[ ] [\w-]{2,63}+ (?: \.[a-z]{2,8} ){1,2} )"""
+_KEYPAD_DATE = r"[0-3][0-9] [0-3][0-9] (?: 19 | 20 )? [0-9]{2} \b"
 _LOOSE_IBAN = r"[a-z]{2}[0-9]{2} (?: [ ]? (?= [a-z]{0,4}[ ]?[0-9] ) \w{1,4} ){3,8}"
 _PATTERNS = {
     kind: re.compile(pattern, re.VERBOSE)
@@ -50,13 +55,15 @@ _PATTERNS = {
         Kind.CARD: rf"{_EDGE} [0-9] (?: (?: [ .-]{{0,3}}[0-9] ){{11,18}} | [0-9]{{3}} ) {_STOP}",
         Kind.CVV: rf"{_EDGE} [0-9]{{3,8}} {_STOP}",
         Kind.IBAN: _EDGE + _LOOSE_IBAN,
-        Kind.BIRTH_DATE: f"{DATE} | {SPOKEN_DATE}",
+        Kind.BIRTH_DATE: f"{DATE} | {SPOKEN_DATE} | {_EDGE} {_KEYPAD_DATE}",
         Kind.ADDRESS: rf"{_EDGE} {POSTCODE} {_STOP}",
         Kind.USERNAME: r"(?<![\w.-]) \w{1,40}+ (?: [.\\\#-]\w{1,40}+ ){0,3} (?![@(\['])",
         Kind.SECRET: _TOKEN,
         **dict.fromkeys((Kind.GOV_ID, Kind.ACCOUNT, Kind.ORDER), _CODE),
     }.items()
 }
+_DIGIT_RUNS = re.compile(r"[0-9]+")
+_GROUPS = re.compile(r"[0-9]{3,6}(?: [0-9]{3,6}\b){1,5}")
 _WHOLE_DATE = re.compile(DATE, re.VERBOSE)
 _QUANTITY = re.compile(
     r"""(?: 19 | 20 ) [0-9]{2} | [0-9]{1,2}00 | [0-9]+ \. [0-9]{1,2} | v? [0-9]{1,2} (?:\.[0-9]+)+
@@ -70,6 +77,10 @@ _FREE_ADDRESS = re.compile(
     r"(?=[^\n\0\1]{0,30}[0-9])"
     r"(?:[\w' /-]|(?<=\b\w\w)\.|(?<=apt|str)\.){6,70}"
     r"(?:, (?:[\w' /-]|(?<=apt)\.){2,30}){0,4}(?=[.\n\0]|$)"
+)
+_NAMED_HOUSE = re.compile(
+    r"(?:[a-z'-]{2,20} ){1,3}(?:cottage|house|farm|lodge|barn|mill|lane|road|street|court)"
+    r"(?:,(?: [\w'-]{2,20}){1,3}){1,3}(?=[.\n\0])"
 )
 
 
@@ -107,7 +118,7 @@ def find_free_addresses(
             if label.phrase == "liveat" or _STATES.search(text, label.end, start):
                 starts.append(start)
     for start in starts:
-        address = _FREE_ADDRESS.match(text, start)
+        address = _FREE_ADDRESS.match(text, start) or _NAMED_HOUSE.match(text, start)
         if address and not all(map(is_ordinary, re.findall(r"[^\W\d]{2,}", address[0])[:2])):
             end, _ = address_end(transcript, text, address.end())
             transcript.claim(start, end, Kind.ADDRESS)
@@ -138,6 +149,8 @@ def replies(transcript: Transcript, labels: Sequence[Label]) -> Iterator[Reply]:
         if passage.role == "assistant":
             if answered:
                 requested, answered = {}, False
+            if transcript.folded.endswith(_WHO_ARE_YOU, start, end):
+                requested[Kind.PERSON] = None
             is_brief = end - start < 40  # "And the order number"
             if index in named and (is_brief or _REQUEST.search(transcript.folded, start, end)):
                 requested |= dict.fromkeys(named[index])
@@ -183,6 +196,8 @@ def _claim(
         return False
     if not (sure or stated) and is_impersonal(transcript, match):
         return False
+    if kind is Kind.SECRET and value.isdigit() and (groups := _GROUPS.match(match.string, start)):
+        value = groups[0]
     return transcript.claim(start, start + len(value), kind)
 
 
@@ -191,7 +206,10 @@ def _is_plausible(value: str, typed: str, kind: Kind, *, sure: bool, stated: boo
         if kind in (Kind.SECRET, Kind.USERNAME):
             is_handle = kind is Kind.USERNAME and not (typed.istitle() or typed.isupper())
             is_promised = (stated and (sure or is_handle)) or (
-                sure and is_handle and spelling_of(value) >= Spelling.UNKNOWN
+                sure
+                and is_handle
+                and spelling_of(value) >= Spelling.UNKNOWN
+                and not is_misspelt(value)
             )
             return is_promised and len(value) > 2 and not is_ordinary(value)
         is_code = typed.isupper() and len(value) >= 6 and kind in (Kind.ACCOUNT, Kind.ORDER)
@@ -205,7 +223,13 @@ def _is_plausible(value: str, typed: str, kind: Kind, *, sure: bool, stated: boo
         case Kind.EMAIL:
             return "@" in value or not is_ordinary(value.partition(" ")[0])
         case Kind.BIRTH_DATE:
-            return sure or digits >= 4 or not digits
+            return (
+                sure
+                or stated
+                or (digits >= 4 and not value.isdigit())
+                or " of " in value
+                or not digits
+            )
         case Kind.IBAN | Kind.ADDRESS:
             return True
         case Kind.CVV:
@@ -232,7 +256,8 @@ def _is_plausible(value: str, typed: str, kind: Kind, *, sure: bool, stated: boo
         return (sure and stated) or (len(value) >= 6 and not _ERROR_CODE.fullmatch(typed))
     if sure:
         return digits >= 2 or (digits > 0 and len(value) >= 5)
-    return digits >= 4 or (digits > 0 and len(value) >= 6 and typed.isupper() and typed.isalnum())
+    is_jumbled = typed.isupper() or len(_DIGIT_RUNS.findall(value)) > 1
+    return digits >= 4 or (digits > 0 and len(value) >= 6 and is_jumbled and typed.isalnum())
 
 
 def _is_pronounceable(word: str) -> bool:

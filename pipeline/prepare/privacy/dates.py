@@ -1,9 +1,9 @@
-"""Dates as people write them. Only a cue or a name makes one a birth date."""
+"""Dates as people write them. Only its context makes one a birth date."""
 
 import re
 
 from pipeline.prepare.privacy.kinds import Kind
-from pipeline.prepare.privacy.transcript import Transcript
+from pipeline.prepare.privacy.transcript import BLANK, BREAK, Transcript
 
 _MONTHS = (
     "january jan enero januar janvier janeiro gennaio",
@@ -24,34 +24,44 @@ MONTH_NUMBERS = {name: n for n, names in enumerate(_MONTHS, 1) for name in names
 _MONTH = rf"(?: {'|'.join(MONTH_NUMBERS)} ) \b"
 _DAY = r"[0-3]?[0-9] (?: st | nd | rd | th | er | \. )?"
 _YEAR = r"(?: 19 | 20 ) [0-9]{2}"
-DATE = rf"""(?<![\w.,/-]) (?:
+DATE = rf"""(?<![\w./-]) (?<![0-9],) (?:
       {_YEAR} [./-] [01]?[0-9] [./-] [0-3]?[0-9]
     | [0-3]?[0-9] [ ./-] [0-3]?[0-9] [ ./-] (?: {_YEAR} | [0-9]{{2}} )
     | {_DAY} [ -]? (?: of[ ] | de[ ] )? {_MONTH}
         (?: \.?,?[ -] (?: de[ ] )? (?: {_YEAR} | '?[0-9]{{2}} ) )?
+    | [0-3]?[0-9] (?: {"|".join(name for name in MONTH_NUMBERS if len(name) == 3)} ) [0-9]{{2,4}}
     | {_MONTH} \.?[ ] {_DAY} (?: ,?[ ] {_YEAR} )?
     ) (?! [0-9] | [./-][0-9] )"""
 
-_NUMBER_WORD = r"""(?: first | second | third | oh | thousand
+_NUMBER_WORD = r"""(?: first | second | third | oh | hundred | thousand
     | (?: one | two | three | four | fi[vf]e? | six | seven | eight? | nine? | ten | eleven
         | twel[vf]e? | thir | twen | for ) (?: teen | ty | tie )? (?: t?h )? ) \b"""
-_NUMBER_WORDS = rf"{_NUMBER_WORD} (?: (?: ,?[ ] | - | [ ]and[ ] ) {_NUMBER_WORD} ){{0,6}}"
-SPOKEN_DATE = rf"""\b (?: {_MONTH} [ ] (?: the[ ] )? {_NUMBER_WORDS} (?: ,?[ ]{_YEAR} )?
-                       | {_NUMBER_WORDS} [ ] (?: of[ ] )? {_MONTH}
-                         (?: ,?[ ] (?: {_NUMBER_WORDS} | {_YEAR} ) )? )"""
+NUMBER_WORDS = rf"{_NUMBER_WORD} (?: (?: ,?[ ] | - | [ ]and[ ] ) {_NUMBER_WORD} ){{0,6}}"
+SPOKEN_DATE = rf"""\b (?: {_MONTH} [ ] (?: the[ ] )? {NUMBER_WORDS} (?: ,?[ ]{_YEAR} )?
+                       | {NUMBER_WORDS} [ ] (?: of[ ] )? {_MONTH}
+                         (?: ,?[ ] (?: {NUMBER_WORDS} | {_YEAR} ) )? )"""
 
-_DATE_NEXT = re.compile(rf"[ ,;/|(\n-]{{1,4}} (?P<date> {DATE} )", re.VERBOSE)
-_LONG_AGO = re.compile(r"\b(?:19[0-9]|20[01])[0-9]\b|[./-][3-9][0-9]$")
+_DATE = re.compile(DATE, re.VERBOSE)
+_BIRTH_YEARS = frozenset(map(str, range(1920, 2010)))  # a later date may be a purchase
+_EVENT = re.compile(r"\b(?:since|from|until|on|opened|joined|issued)\b")
 _PART = re.compile(r"[0-9]+|[a-z]{3,}")
 
 
-def find_dates_beside_names(transcript: Transcript) -> None:
-    """A date long past that directly follows a name, as on a form, is a birth date."""
-    text = transcript.unclaimed()
-    for _, end, kind in list(transcript.findings):
-        date = _DATE_NEXT.match(text, end) if kind is Kind.PERSON else None
-        if date and _LONG_AGO.search(date["date"]):
-            transcript.claim(*date.span("date"), Kind.BIRTH_DATE)
+def find_birth_dates(transcript: Transcript) -> None:
+    """A full date long past, given as a bare answer or beside other personal values."""
+    years = transcript.occurrences(_BIRTH_YEARS)
+    text = transcript.unclaimed() if years else ""
+    for _, year_start, year_end in years:
+        passage = transcript.passage_at(year_start)
+        for date in _DATE.finditer(text, max(0, year_start - 24), year_end + 8):
+            start, end = date.span()
+            if not start <= year_start < end:
+                continue
+            nearby = text[max(0, start - 24) : start].rpartition(BREAK)[2]
+            nearby += text[end : end + 8].partition(BREAK)[0]
+            is_answer = passage.role == "user" and len(passage.text) <= len(date[0]) + 8
+            if is_answer or (BLANK in nearby and not _EVENT.search(nearby)):
+                transcript.claim(start, end, Kind.BIRTH_DATE)
 
 
 def other_spellings(date: str) -> list[str]:

@@ -5,15 +5,18 @@ from pipeline.prepare.privacy.address_shapes import find_address_shapes
 from pipeline.prepare.privacy.addresses import find_addresses
 from pipeline.prepare.privacy.codes import find_codes
 from pipeline.prepare.privacy.credentials import find_credentials
-from pipeline.prepare.privacy.dates import find_dates_beside_names
+from pipeline.prepare.privacy.dates import find_birth_dates
 from pipeline.prepare.privacy.fields import find_fields
+from pipeline.prepare.privacy.handles import find_handles
 from pipeline.prepare.privacy.kinds import Kind
 from pipeline.prepare.privacy.labels import find_labels
+from pipeline.prepare.privacy.logins import find_logins
 from pipeline.prepare.privacy.name_cues import find_names
 from pipeline.prepare.privacy.numbers import find_long_numbers, find_phones
 from pipeline.prepare.privacy.own_patterns import Patterns, find_own_patterns
-from pipeline.prepare.privacy.passwords import find_worded_passwords
+from pipeline.prepare.privacy.passwords import find_strong_passwords, find_worded_passwords
 from pipeline.prepare.privacy.shapes import find_keys, find_shapes
+from pipeline.prepare.privacy.spelled_names import find_spelled_names
 from pipeline.prepare.privacy.transcript import Passage, Transcript
 from pipeline.prepare.privacy.unannounced import find_unannounced_names
 from pipeline.prepare.privacy.well_known import well_known_positions
@@ -29,6 +32,7 @@ def detect(passages: Sequence[Passage], patterns: Patterns = ()) -> Transcript:
     find_own_patterns(transcript, patterns)
     find_fields(transcript)
     find_keys(transcript)
+    find_logins(transcript)
     # A password may look like anything, so it goes before the shapes that could split it.
     cues.find_labelled(transcript, [label for label in labels if label.kind is Kind.SECRET])
     find_shapes(transcript)
@@ -39,10 +43,13 @@ def detect(passages: Sequence[Passage], patterns: Patterns = ()) -> Transcript:
     find_phones(transcript)
     cues.find_answers(transcript, answers)
     find_worded_passwords(transcript, labels, answers)
+    find_strong_passwords(transcript)
     find_long_numbers(transcript)
     find_codes(transcript)
     find_names(transcript, labels, answers)
+    find_spelled_names(transcript)
     find_unannounced_names(transcript)
     find_credentials(transcript, labels)
-    find_dates_beside_names(transcript)
+    find_handles(transcript)
+    find_birth_dates(transcript)
     return transcript

@@ -18,7 +18,7 @@ _PEOPLE = word_set("""
     driver beneficiary traveler traveller attendee employee author member person profile buyer
     billing shipping legal display real preferred account card from to visitor requester assignee
     manager doctor student tenant spouse child parent name""")
-_THINGS = word_set("""
+THINGS = word_set("""
     product item sku plan model variant option error version build flight tool function file promo
     coupon company brand store merchant hotel event app device category project city country""")
 _DETAILS = word_set("line value id number no full first last given family middle")
@@ -40,18 +40,18 @@ def find_fields(transcript: Transcript) -> None:
         for passage, _ in fields
         if (meaning := _meaning(passage.path)) and meaning.sure and meaning.kind in _CONTACT_KINDS
     }
-    for (text, _, path, document), start in fields:
+    for (text, _, path, document, _), start in fields:
         value = text.strip()
         meaning = _meaning(path) if path != SPEAKER else _speaker(value)
         if meaning is None:
-            if path[-1] == "name" or not _THINGS.isdisjoint(_words(path[-1])):
+            if path[-1] == "name" or not THINGS.isdisjoint(words_of_key(path[-1])):
                 transcript.public.add(fold(value))
             continue
         if meaning.kind is Kind.PERSON and not meaning.sure:
             beside_contact = (path[:-1], document) in records_of_people and (
                 " " in value or path[-1].lower() == "name"
             )
-            is_role = _words(path[-1])[-1] not in ("name", "names", "from", "to")
+            is_role = words_of_key(path[-1])[-1] not in ("name", "names", "from", "to")
             is_expected = is_role or beside_contact
             fits = looks_like_a_person(value) or (is_expected and is_name(value, strict=True))
         else:
@@ -107,18 +107,18 @@ def _fits(value: str, meaning: Meaning) -> bool:
 
 
 @lru_cache(maxsize=4096)
-def _words(key: str) -> tuple[str, ...]:
+def words_of_key(key: str) -> tuple[str, ...]:
     return tuple(fold(word) for word in _KEY_WORD.findall(key[-80:]))
 
 
 @lru_cache(maxsize=4096)
 def _meaning(path: tuple[str, ...]) -> Meaning | None:
     """Read a key by its last words; one such as "id" or "line1" borrows from its parent."""
-    words = _words(path[-1])
+    words = words_of_key(path[-1])
     if words[-2:] != ("last", "4"):
         words = tuple(word for word in words if not word.isdigit())
     # A key with a number in it is an entry's id, and says nothing of what the entry is.
-    parents = [_words(key) for key in path[:-1] if not any(map(str.isdigit, key[-80:]))]
+    parents = [words_of_key(key) for key in path[:-1] if not any(map(str.isdigit, key[-80:]))]
     parent = tuple(word.removesuffix("s") for word in parents[-1]) if parents else ()
     if len(words) > 1 and words[-1] == "line":
         words = words[:-1]
@@ -126,7 +126,7 @@ def _meaning(path: tuple[str, ...]) -> Meaning | None:
         return None
     if words[-1] in ("name", "names") and "".join(words[-2:]) not in _NAMED_OTHERWISE:
         owner = words[-2:-1] or parent[-1:]
-        if not _THINGS.isdisjoint(owner):
+        if not THINGS.isdisjoint(owner):
             return None
         return Meaning(Kind.PERSON, sure=not _PEOPLE.isdisjoint(owner))
     if len(words) == 1 and words[0] in _DETAILS and parent:
@@ -135,7 +135,7 @@ def _meaning(path: tuple[str, ...]) -> Meaning | None:
         if parent[-1] == "addres" and words[0] == "line":
             return Meaning(Kind.ADDRESS, sure=True)
         words = (*parent, *words) if words[0] != "value" else parents[-1]
-    if not _THINGS.isdisjoint(words[-2:]):
+    if not THINGS.isdisjoint(words[-2:]):
         return None
     for first in range(max(0, len(words) - 4), len(words)):
         phrase = "".join(words[first:])

@@ -57,3 +57,23 @@ GIVEN_NAMES = word_set("""
     veronica vicky victor victoria vijay vikram vincent vivian vladimir walter wanda wayne wei
     wendy william wolfgang xavier yasmin yolanda youssef yuki yusuf yvonne zach zachary zainab
     zoe""")
+
+# From regions for which Faker has few names, or none in Latin letters.
+MORE_GIVEN_NAMES = word_set("""
+    abdi abdullahi abebe abena abhishek adaeze adebayo adwoa afua aigerim akosua akshay aleksandr
+    aleksei alexei amadou aminata anatoly anh anjali ankit anush arash ardeshir arman artem ashwin
+    asma ayaan ayodele ayumi azadeh babak babatunde bao behnam bilal bogdan bongani boris chiamaka
+    chidi chinonso chioma daiki daisuke dalia darius dariusz dawit deshawn dilnoza dinesh divya
+    dmitriy dmitry dmytro duc ebony efua ekaterina emre eszter eun eunji evgeny fadi faisal farhad
+    farida farouk fatou femi folasade funke gaurav goran gurpreet habib hadiza hafsa hai hamid hanh
+    hao haruka haruto hiba hieu hina hiro hoa hui huong hyun hyunwoo idris ifeoma ilya isha ishaan
+    jalen jian jiho jihoon jin jing jisoo jiwoo jun junho kaito kamal kamau kaori kareem karthik
+    kavya kazuki keisha keiko kemi kenta khadija khanh kiran kourosh kwabena kwesi lakisha latoya
+    lerato lindiwe linh mahmoud mahsa maksim malia mamadou manpreet marwa mehdi mehwish mei meiling
+    milos minh minjun minji misaki mohsen moussa mykola nadezhda naledi nasir nasrin naveen nkechi
+    nomvula nour nurul obinna oleksandr olena olumide omid ousmane parisa prakash pranav priyanka
+    qing quang rahel rana rania reem reza rin riya rohit ryo ryota sadia samira sana sanjana sasha
+    satoshi seojun seoyeon shabnam shanice shirin shreya sipho siti sneha sora suleiman sung tamika
+    tanvi taras temitope thabo thandi thandiwe thanh thao thuy tigist trang tuan tunde usman varun
+    vasily vivek wanjiru waleed xiao xin xiuying yan yara yasmine yetunde yevgeny ying yousef yuan
+    yulia yumi yuna yuri yusra yuto zahra zanele zeynep zhen ziad zoran""")

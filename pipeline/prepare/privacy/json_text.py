@@ -2,14 +2,19 @@
 
 import json
 import re
-from collections.abc import Callable
+import unicodedata
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from pipeline.prepare.privacy.transcript import Passage
 
 Path = tuple[str, ...]
-Change = Callable[[str, Path, bool], str]  # takes a text, its keys and whether it is inside JSON
+Change = Callable[[Passage], str | None]  # gives the new text, or None to leave it as it is
 
 _DEEPEST_PATH = 3  # a key, its parent and its grandparent say all that the detectors ask
+_OPENERS = ("{", "[", '"')
 _TOKEN = re.compile(
-    r"""(?P<string> "(?:[^"\\]++|\\.)*+" ) (?P<colon> \s*+: )?
+    r"""(?P<string> "(?:[^"\\]++|\\.)*+" ) (?P<key> \s*+: )?
       | (?P<number> -?[0-9][0-9.eE+-]*+ )
       | (?P<open> [\[{] )
       | [\]}]""",
@@ -18,45 +23,73 @@ _TOKEN = re.compile(
 _ESCAPED_LETTER = re.compile(r"\\u(?![dD][89a-fA-F]|00[01]|0022|005[cC])([0-9a-fA-F]{4})")
 
 
-def rewrite(text: str, change: Change, path: Path = (), *, in_json: bool = False) -> str:
-    """Pass each key, string and number to `change`; text that is not JSON goes to it whole.
+class Document(NamedTuple):
+    """JSON text, with the place of each key, string and number. A string may be JSON too."""
 
-    A value comes with the keys above it, and a key with none. A changed number becomes a string.
-    """
-    if not _is_json(text):
-        # JSON that is cut off or quoted in prose still hides letters behind escapes.
-        plain = _ESCAPED_LETTER.sub(lambda m: chr(int(m[1], 16)), text) if "\\u" in text else text
-        changed = change(plain, path, in_json)
-        return text if changed == plain else changed
+    text: str
+    parts: list[tuple[int, int, "Parsed"]]
 
+
+Parsed = Document | Passage
+
+
+def parse(text: str, role: str, path: Path, document: int) -> Parsed:
+    """Text that is not JSON is one passage. A value has the keys above it, and a key has none."""
+    if not (text.lstrip().startswith(_OPENERS) and _is_json(text)):
+        return Passage(plain(text), role, path, document if path else 0)
+    parts: list[tuple[int, int, Parsed]] = []
     outer: list[Path] = []
-    current = path
-
-    def rewrite_token(token: re.Match[str]) -> str:
-        nonlocal current
-        if token["open"]:
-            outer.append(current)
-            return token[0]
-        if token["number"]:
-            value = token[0]
-        elif literal := token["string"]:
+    for token in _TOKEN.finditer(text):
+        kind = token.lastgroup
+        if kind is None:
+            path = outer.pop()
+        elif kind == "open":
+            outer.append(path)
+        elif kind == "number":
+            parts.append((*token.span(), Passage(token[0], "data", path, document, True)))
+        else:
+            literal = token["string"]
             value = json.loads(literal, strict=False) if "\\" in literal else literal[1:-1]
-        else:
-            current = outer.pop()
-            return token[0]
-        if token["colon"]:
-            current = (*outer[-1], value)[-_DEEPEST_PATH:]
-            changed = change(value, (), True)
-        else:
-            changed = rewrite(value, change, current, in_json=True)  # it may be JSON too
-        return token[0] if changed == value else _quote(changed) + (token["colon"] or "")
+            if kind == "key":
+                path = (*outer[-1], value)[-_DEEPEST_PATH:]
+                parts.append((*token.span("string"), Passage(plain(value), "data")))
+            else:
+                parts.append((*token.span(), parse(value, "data", path, document)))
+    return Document(text, parts)
 
-    return _TOKEN.sub(rewrite_token, text)
+
+def passages_in(parsed: Parsed) -> Iterator[Passage]:
+    if isinstance(parsed, Passage):
+        yield parsed
+        return
+    for _, _, part in parsed.parts:
+        if isinstance(part, Passage):
+            yield part
+        else:
+            yield from passages_in(part)
+
+
+def rewritten(parsed: Parsed, change: Change) -> str | None:
+    """The text with its changes, or None if there are none. A changed number becomes a string."""
+    if isinstance(parsed, Passage):
+        return change(parsed)
+    pieces, position = [], 0
+    for start, end, part in parsed.parts:
+        changed = change(part) if isinstance(part, Passage) else rewritten(part, change)
+        if changed is not None:
+            pieces += [parsed.text[position:start], _quote(changed)]
+            position = end
+    return "".join(pieces) + parsed.text[position:] if pieces else None
+
+
+def plain(text: str) -> str:
+    """Undo what would split a word: escapes in cut-off JSON, and accents typed on their own."""
+    if "\\u" in text:
+        text = _ESCAPED_LETTER.sub(lambda escape: chr(int(escape[1], 16)), text)
+    return text if text.isascii() else unicodedata.normalize("NFC", text)
 
 
 def _is_json(text: str) -> bool:
-    if not text.lstrip().startswith(("{", "[", '"')):
-        return False
     try:
         json.loads(text, strict=False, parse_int=str)
     except (ValueError, RecursionError):

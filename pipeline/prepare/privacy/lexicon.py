@@ -2,18 +2,21 @@
 
 import gzip
 import json
+import re
 from collections.abc import Iterator
 from enum import IntEnum, auto
 from functools import cache, lru_cache
 from importlib import import_module
 from importlib.resources import files
+from itertools import chain
 from pkgutil import iter_modules
+from string import ascii_lowercase
 from typing import NamedTuple
 
 from pipeline.prepare.privacy.folding import fold
-from pipeline.prepare.privacy.given_names import GIVEN_NAMES
+from pipeline.prepare.privacy.given_names import GIVEN_NAMES, MORE_GIVEN_NAMES
 from pipeline.prepare.privacy.well_known import BRANDS, FIGURES, PLACES
-from pipeline.prepare.privacy.words import WORD_NAMES, is_ordinary, word_set
+from pipeline.prepare.privacy.words import GIVEN_WORDS, WORD_NAMES, is_ordinary, word_set
 
 
 class Spelling(IntEnum):
@@ -35,10 +38,29 @@ _FLOOR_COUNT = 50
 _ALSO_A_WORD_FROM = 1_500
 _ONLY_A_WORD_FROM = 20_000
 
-_BRANDS_AND_NAMES = word_set("alexa chanel claude jenkins levi mercedes siri zara")
+_BRANDS_AND_NAMES = word_set("chanel claude jenkins levi mercedes zara")
 
-_GIVEN_LISTS = ("first_names", "first_names_female", "first_names_male", "first_romanized_names")
-_SURNAME_LISTS = ("last_names", "last_names_female", "last_names_male", "last_romanized_names")
+_SHAPED_LIKE_A_SURNAME = re.compile(
+    r"^(?:mc|o'|fitz|oluwa|olu|ade|chukwu|abd[aeiu]l|vander).{3}"
+    r"|.{3}(?:[eo]va?|[sc]k[iya]|wicz|czyk|enko|chuk|[oei]vi[ct]h?|poulos|akis|sson|sen|dottir|escu"
+    r"|vili|yan|ucci|[ei]lli|etti|oglu|zadeh|deep|preet|swamy|murthy|moto|[ms]ura|kawa|berg|stein"
+    r"|mann|strom|qvist|inen|ez)$"
+)
+_GIVEN_LISTS = (
+    "first_names",
+    "first_names_female",
+    "first_names_male",
+    "first_romanized_names",
+    "first_names_unisex",
+)
+_SURNAME_LISTS = (
+    "last_names",
+    "last_names_female",
+    "last_names_male",
+    "last_romanized_names",
+    "male_last_names",
+    "unisex_last_names",
+)
 _LOCALES_OF_PLACES = ("en", "en_US", "en_GB", "en_IE", "en_CA", "en_AU", "en_IN", "de_DE", "es_ES")
 
 
@@ -55,9 +77,10 @@ def spelling_of(word: str) -> Spelling:
     if word in GIVEN_NAMES:
         return Spelling.COMMON_GIVEN
     if word in WORD_NAMES:
-        return Spelling.WORD_OR_GIVEN if word in _lists().given else Spelling.WORD_OR_SURNAME
+        return Spelling.WORD_OR_GIVEN if word in GIVEN_WORDS else Spelling.WORD_OR_SURNAME
     if "-" in word:
-        return max(map(spelling_of, word.split("-")))
+        parts = [part for part in word.split("-") if len(part) > 2]
+        return max(map(spelling_of, parts), default=Spelling.WORD)
     counts, given, surnames, places = _lists()
     count = counts.get(word, 0)
     is_name = word in given or word in surnames
@@ -78,7 +101,37 @@ def spelling_of(word: str) -> Spelling:
         return Spelling.GIVEN if word in given else Spelling.SURNAME
     if count > _FLOOR_COUNT or not word.replace("'", "").isalpha():
         return Spelling.WORD
-    return Spelling.RARE_WORD if count else Spelling.UNKNOWN
+    if count:
+        return Spelling.RARE_WORD
+    return Spelling.SURNAME if _SHAPED_LIKE_A_SURNAME.search(word) else Spelling.UNKNOWN
+
+
+@lru_cache(maxsize=4096)
+def is_misspelt(word: str) -> bool:
+    """Whether one slip of the fingers, a lost space included, makes this of common words."""
+    if len(word) > 24:
+        return False
+    counts = _lists().counts
+    cuts = [(word[:at], word[at:]) for at in range(len(word) + 1)]
+    slips = chain(
+        (left + right[1:] for left, right in cuts),
+        (left + right[1:2] + right[:1] + right[2:] for left, right in cuts),
+        (
+            left + c + right[skip:]
+            for left, right in cuts
+            for c in ascii_lowercase
+            for skip in (0, 1)
+        ),
+    )
+    return any(counts.get(slip, 0) >= _ALSO_A_WORD_FROM for slip in slips) or is_compound(word)
+
+
+def is_compound(word: str) -> bool:
+    counts = _lists().counts
+    return any(
+        min(counts.get(word[:at], 0), counts.get(word[at:], 0)) >= 4 * _ALSO_A_WORD_FROM
+        for at in range(3, min(len(word), 24) - 2)
+    )
 
 
 def is_place(word: str) -> bool:
@@ -103,7 +156,7 @@ def _lists() -> _Lists:
     regions = ("countries", "states", "provinces", "counties", "cities")
     return _Lists(
         counts=json.loads(gzip.decompress(dictionary.read_bytes())),
-        given=_words_of("person", locales, _GIVEN_LISTS),
+        given=_words_of("person", locales, _GIVEN_LISTS) | MORE_GIVEN_NAMES,
         surnames=_words_of("person", locales, _SURNAME_LISTS),
         places=_words_of("address", _LOCALES_OF_PLACES, regions)
         | PLACES

@@ -9,9 +9,10 @@ from pipeline.model.privacy_settings import PrivacySettings
 from pipeline.prepare.privacy.allow_list import AllowedText, allow_list
 from pipeline.prepare.privacy.detect import detect
 from pipeline.prepare.privacy.folding import normalise
+from pipeline.prepare.privacy.json_text import plain
 from pipeline.prepare.privacy.kinds import Finding, Kind, kind_of
 from pipeline.prepare.privacy.own_patterns import Patterns
-from pipeline.prepare.privacy.passages import composed, passages_of, rewrite_conversation
+from pipeline.prepare.privacy.passages import EditableCopy
 from pipeline.prepare.privacy.placeholders import Placeholders
 from pipeline.prepare.privacy.repeats import Replacement, hashed_phrases, is_the_value, repeats
 from pipeline.prepare.privacy.transcript import Passage, Transcript
@@ -33,14 +34,15 @@ def mask_conversation(
 
     Pass that mapping back as `known` with a later revision or fragment of the same conversation.
     """
-    transcript = detect(passages_of(conversation), tuple(privacy.patterns.items()))
+    copy = EditableCopy(conversation)
+    transcript = detect(copy.passages(), tuple(privacy.patterns.items()))
     placeholders = _placeholders_for(transcript, key, known)
     user_id = conversation.user_id
     if user_id and _is_distinctive(user_id) and normalise(user_id) in "".join(transcript.words):
         placeholders.assign(user_id, Kind.EMAIL if "@" in user_id else Kind.USERNAME)
     hashed = hashed_phrases(transcript, key) if known else {}
     masked = _mask(transcript, placeholders, hashed, privacy)
-    result = rewrite_conversation(conversation, masked.get)
+    result = copy.rewrite(masked.get)
     result.user_id = user_id and key.digest("user", user_id).hex()
     return result, placeholders.known
 
@@ -59,7 +61,7 @@ def mask_text(
 
 @lru_cache(maxsize=2048)  # a judge gives the same reason for many conversations
 def _read_note(text: str, key: Key, patterns: Patterns) -> tuple[Transcript, _HashedPhrases]:
-    transcript = detect([Passage(composed(text), "note")], patterns)
+    transcript = detect([Passage(plain(text), "note")], patterns)
     return transcript, hashed_phrases(transcript, key)
 
 

@@ -38,7 +38,7 @@ _PHRASES = {
         merci, cher, chere, je suis, ola, oi, obrigado, obrigada, prezado, prezada, sou o, sou a,
         aqui e, aqui e a, aqui e o, c est, habla, ciao, grazie, gentile, buongiorno, sono,
         firma como, nombre de, nome de, nom de, nome di""",
-    Cue.STRONG: f"{_TITLES}, i m, im, i am, call me, i go by, soy, sou",
+    Cue.STRONG: f"{_TITLES}, i m, im, i am, call me, calls me, i go by, soy, sou",
     Cue.STATED: "me llamo, ich heiße, ich heisse, m appelle, me chamo, chamo me, mi chiamo",
 }
 _CUES = {normalise(p): cue for cue, phrases in _PHRASES.items() for p in phrases.split(",")}
@@ -154,7 +154,8 @@ class _Reader:
             link = gap["link"]
             is_code = "=" in link or link[0] in "\"'"  # where most names are of things
             if not label.sure or "," in link:  # a comma lists labels: "name, email and phone"
-                self.read(gap.end(), Cue.FAINT)
+                is_owned = label.sure and _OWNER.search(self.transcript.before(label.start))
+                self.read(gap.end(), Cue.LIKELY if is_owned else Cue.FAINT)
                 if ":" in link and label.phrase not in ANY_NAME:
                     self.read_last_words(gap.end(), Cue.LIKELY, ends="\n\0,")
             elif label.phrase not in ANY_NAME or _OWNER.search(self.transcript.before(label.start)):

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from pipeline.prepare.privacy.lexicon import Spelling, is_in_dictionary, is_place
+from pipeline.prepare.privacy.lexicon import Spelling, is_compound, is_in_dictionary, is_place
 from pipeline.prepare.privacy.transcript import Transcript
 from pipeline.prepare.privacy.words import word_set
 
@@ -18,14 +18,17 @@ _AS_FIRST_WORD = {
 }
 _LONG_MESSAGE = 400
 
-_TAKES_A_PERSON = word_set("""
+TAKES_A_PERSON = word_set("""
     ask asked asking tell told telling call called calling text texted email emailed cc ping show
     meet met thank invite invited remind contact pay paid owe owes let help helped under attn
-    forward reach notify inform marry married dating miss hired fired congratulate rsvp
-    agent nurse doctor tech technician driver courier rep coach dentist therapist pharmacist
-    supervisor advisor adviser adjuster manager officer engineer plumber tutor colleague teammate
-    student client customer patient guest passenger tenant employee member baby kid kin ex gf bf
-    roomate flatmate housemate friend mate buddy boss sister brother aunt auntie uncle""")
+    forward reach notify inform marry married dating miss hired fired congratulate rsvp agent nurse
+    doctor tech technician driver courier rep coach dentist therapist pharmacist supervisor advisor
+    adviser adjuster manager officer engineer plumber tutor colleague teammate student client
+    customer patient guest passenger tenant employee member baby kid kin ex gf bf roomate flatmate
+    housemate friend mate buddy boss sister brother aunt auntie uncle husband wife son daughter
+    partner cousin niece nephew neighbour neighbor host landlord teacher prof tita tito tia tio
+    aunty named called calling texting messaged message dm tag welcome helping assisting w/ hote
+    conseiller conseillere profe profesor profesora vecino vecina agente berater kollege""")
 _OFTEN_TAKES_A_PERSON = word_set("""
     for from to with by add added remove give gave send sent put have had just its thats was and
     para pour fur per con com avec mit von""")
@@ -39,6 +42,8 @@ _PERSON_BEFORE = re.compile(
                  | (?: signed | approved | handled | sent | served | seen | helped | for ) [ ] by
                  | behalf[ ]of | care[ ]of | c/o | s?he[ ](?:is|was) | s?he'?s | me[ ]and
                  | (?: it | that )'?s (?: [ ]just )? | this[ ]is
+                 | (?: it | this | love | regards | card | gift | message | email | call ) [ ] from
+                 | calls? [ ] (?: me | him | her ) | com[ ][ao] | (?: chat | case | ticket ) [ ] to
                  | (?: user | customer | caller ) [ ] is | (?: from | to | cc ) : )
           | \b (?: sen[dt] | pay | transfer | owe ) [ ] [$€£]? [0-9][0-9.,]{0,12} [ ] to ) [ ] $""",
     re.VERBOSE,
@@ -46,9 +51,10 @@ _PERSON_BEFORE = re.compile(
 _PERSON_AFTER = re.compile(
     r"""(?: [ ] (?: said | says | told | tells | asked | asks | wants | wanted | keeps | thinks
                   | promised | wrote | emailed | texted | called | replied | lives | owes | forgot
+                  | died | passed | mentioned | suggested | speaking
                   | joined | has[ ]joined | turns | turned | quit | paid | likes | loves | hates
                   | and[ ](?: i | me | his | her ) | who | will[ ](?: call | join | contact )
-                  | (?: from | in )[ ](?: account\w+ | billing | sales | support | hr | finance
+                  | (?: from | in | on )[ ](?: account\w+ | billing | sales | support | hr | finance
                                         | marketing | legal | dispatch | (?:y?our)[ ]\w+[ ]team ) )
           | ,[ ](?: my | our | his | her | who | aged? | can[ ](?: you | i ) | could[ ]you )
           | [ ]\( (?: my | aged? | son | daughter | wife | husband | child | adult )
@@ -65,7 +71,7 @@ _TAKES_A_PLACE = word_set("to from of para de a pour per")
 _TAKES_A_THING = word_set("""
     the a an some any these those my our your their this that new no in on at near into via using
     use uses used install installed open run running vs or visit visiting like try tried take taking
-    one two three st st. saint el la un una il le der die das en em na im nach""")
+    hurricane one two three st st. saint el la un una il le der die das en em na im nach""")
 _GOING_SOMEWHERE = re.compile(
     r"""\b (?: fl[iy]\w* | train | bus | ferry | trip | travel\w* | ship\w* | mov\w+ | switch\w*
              | upgrad\w+ | migrat\w+ | connect\w* | driv\w+ | go | going | log\w* | sync\w* | export
@@ -74,12 +80,15 @@ _GOING_SOMEWHERE = re.compile(
     re.VERBOSE,
 )
 _THING_AFTER = re.compile(
-    r" (?:[A-Z]\w|v?[0-9]{1,4}\b(?![ /.-]?[0-9]{2}))|[_=(/]|\.\w|['’]s[.,!?\0]"
+    r" (?:[A-Z]\w|v?[0-9]{1,4}\b(?![ /.-]?[0-9]{2}))|[_=(/]|\.\w|['’]s(?:[.,!?\0]| disease)"
 )
 _TITLE_GOES_ON = re.compile(r"[a-z,] [A-Z]\w+ $")
+_LINE_START = re.compile(r"(?:\n|[0-9][\])]? ?-?) ?$")
+_BRAND_ENDING = re.compile(r"(?:[^el]ly|ify|[^a]x|ol|[it]tor|ine?x|pic|ier|able|hub|co|[0-9])$")
 _LESSONS = word_set("essay quiz trivia novel biography philosopher theory century famous homework")
 _STUDY = re.compile(
-    r"\b(?:who (?:wrote|was|won|is|invented|\w+ted)|essay|quiz|trivia|history|novel|biography"
+    r"\b(?:who'?s the|ceo|president|capital|(?<!, )who (?:wrote|was|won|is|invented|\w+ted)|essay"
+    r"|quiz|trivia|history|novel|biography|books"
     r"|author|philosoph\w+|movie|film|album|explain|theor\w+|century|famous)\b"
 )
 
@@ -88,10 +97,15 @@ def points_for(
     transcript: Transcript, start: int, end: int, spellings: Sequence[Spelling], *, least: int
 ) -> int:
     """The points that these words earn, or fewer than `least` as soon as they cannot reach it."""
-    points = _for_spelling(transcript, start, end, spellings) + _for_speaker(transcript, start, end)
-    if points + 6 < least:
+    speaker = _for_speaker(transcript, start)
+    points = _for_spelling(transcript, start, end, spellings) + speaker
+    if points + 7 < least:
         return points
-    points += _for_words_before(transcript, start, end) + _for_words_after(transcript, end)
+    before, after = _for_words_before(transcript, start, end), _for_words_after(transcript, end)
+    if spellings == [Spelling.UNKNOWN] and _is_brand_like(transcript.folded[start:end]):
+        points -= 1
+    points += speaker == -1 and (before >= 2 or after >= 3)
+    points += before + after + _for_layout(transcript, start, end) * (min(before, after) >= 0)
     if least - 1 <= points < least + 3:
         nearby = transcript.folded[max(0, start - 120) : end + 80]
         points += bool(_PRONOUN.search(nearby)) - 3 * bool(_STUDY.search(nearby))
@@ -105,12 +119,12 @@ def _for_spelling(
     points = _AS_FIRST_WORD.get(first, 0)
     if len(spellings) > 1:
         points += 2 if max(spellings[1:]) >= Spelling.UNKNOWN else 1
-    elif len(typed) <= 3 and first is not Spelling.COMMON_GIVEN:
+    elif len(typed) <= 3 and first < Spelling.GIVEN and first is not Spelling.WORD_OR_GIVEN:
         points -= 1
     if typed.isupper():
         return points - 3 * (len(typed) <= 5)
     if typed[0].islower():
-        is_doubtful = first <= Spelling.UNKNOWN or is_in_dictionary(typed)
+        is_doubtful = first <= Spelling.UNKNOWN or (len(typed) > 3 and is_in_dictionary(typed))
         return points - (
             is_doubtful and first not in (Spelling.COMMON_GIVEN, Spelling.WORD_OR_GIVEN)
         )
@@ -118,11 +132,15 @@ def _for_spelling(
         return points - 2  # PayPal, but not McKay
     begins_sentence = transcript.before(start, 4).rstrip(' "*')[-1:] in ".!?\n"
     if begins_sentence and len(spellings) == 1:
-        return points + (first > Spelling.UNKNOWN)
+        return points + (first >= Spelling.UNKNOWN)
     return points + 2
 
 
-def _for_speaker(transcript: Transcript, start: int, end: int) -> int:
+def _is_brand_like(word: str) -> bool:
+    return bool(_BRAND_ENDING.search(word)) or is_compound(word)
+
+
+def _for_speaker(transcript: Transcript, start: int) -> int:
     """Unprompted, an assistant's long answers name authors and inventors far more than users."""
     passage = transcript.passage_at(start)
     if passage.role in ("user", "note"):
@@ -135,14 +153,26 @@ def _for_speaker(transcript: Transcript, start: int, end: int) -> int:
     return -4 if passage.role == "assistant" and is_teaching else -1
 
 
+def _for_layout(transcript: Transcript, start: int, end: int) -> int:
+    """A speaker in a pasted chat, or a cell next to other personal values."""
+    before = transcript.before(start)
+    if transcript.folded.startswith(": ", end) and _LINE_START.search(before):
+        return 3
+    after = transcript.after(end, 40)
+    is_cell = before[-1:] in ",;|\t\n" and after[:1] in ",;|\t\n"
+    return 2 * (is_cell and transcript.has_finding(start - len(before), end + len(after)))
+
+
 def _for_words_before(transcript: Transcript, start: int, end: int) -> int:
     before = transcript.before(start)
-    if not before.endswith(" "):
+    if not before.endswith((" ", " (")):
         return -4 * before.endswith(("_", "/", ".", "=", "-", "#"))
-    last = before[:-1].rpartition(" ")[2].replace("'", "")
+    last = before.rstrip(" (").rpartition(" ")[2].replace("'", "")
+    if before.endswith((" (", ", ")):  # "the driver, Ann,"
+        return 2 * (last.rstrip(",") in TAKES_A_PERSON or last == "me,")
     if last in _TAKES_A_PLACE and is_place(transcript.folded[start:end]):
-        return -2
-    if last in _TAKES_A_PERSON or _PERSON_BEFORE.search(before):
+        return -4
+    if last in TAKES_A_PERSON or _PERSON_BEFORE.search(before):
         return 2
     is_quantity = last.isdigit() and len(last) <= 2
     if last in _TAKES_A_THING or is_quantity or _GOING_SOMEWHERE.search(before):

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from pipeline.prepare.privacy.folding import WORD, fold, normalise
 from pipeline.prepare.privacy.given_names import GIVEN_NAMES
-from pipeline.prepare.privacy.lexicon import Spelling, is_in_dictionary, spelling_of
+from pipeline.prepare.privacy.lexicon import Spelling, is_in_dictionary, is_misspelt, spelling_of
 from pipeline.prepare.privacy.words import (
     FUNCTION_WORDS,
     WORD_NAMES,
@@ -39,10 +39,9 @@ _VERSION = re.compile(r" v?[0-9]{1,4}(?:\.[0-9]{1,3})?(?![0-9/-]| [0-9])")
 _WHOLE_NAME = re.compile(r"[^\W\d_](?:[^\W\d_]|[ .,'’/-]){0,79}")
 _DESKS = word_set("customer support")
 ORGANISATIONS = _DESKS | word_set("""
-    inc ltd llc gmbh corp co company bank group team service services airlines air store
-    shop hotel clinic hospital university college school street road avenue ave
-    insurance energy pro
-    plus max mini app cloud studio api bot assistant department centre center""")
+    inc ltd llc gmbh corp co company bank group team service services airlines air store shop hotel
+    clinic hospital university college school street road avenue ave insurance energy pro plus max
+    mini app cloud studio api bot assistant department centre center""")
 _MOST_WORDS = 6
 
 
@@ -132,7 +131,11 @@ def _is_convincing(typed: str, folded: str, words: list[re.Match[str]], cue: Cue
         if cue is Cue.FAINT:
             return len(words) > 1
         return first not in WORD_NAMES or len(full) > 1 or ends_clause
-    return cue is Cue.STRONG and ends_clause and not is_acronym and len(full) <= 3
+    if cue is not Cue.STRONG or len(full) > 3:
+        return False
+    if is_acronym:
+        return ends_clause and len(written) == 2 and "J" in written  # initials as a name: TJ
+    return ends_clause or (spelling is Spelling.UNKNOWN and not is_misspelt(first))
 
 
 def is_name(value: str, *, strict: bool = False) -> bool:

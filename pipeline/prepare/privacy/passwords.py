@@ -1,4 +1,4 @@
-"""Passwords and security answers that are made of everyday words."""
+"""Passwords that the rules for labels miss: everyday words, and strong ones with no label."""
 
 import re
 from collections.abc import Sequence
@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from pipeline.prepare.privacy.cues import Reply, value_start
 from pipeline.prepare.privacy.kinds import Kind
 from pipeline.prepare.privacy.labels import Label
+from pipeline.prepare.privacy.lexicon import Spelling, spelling_of
 from pipeline.prepare.privacy.transcript import Transcript
 from pipeline.prepare.privacy.words import FUNCTION_WORDS, word_set
 
@@ -17,12 +18,18 @@ _REMARKS = word_set("""
     temporary random unique complex hidden visible sent one two three four six eight characters
     digits letters idea clue remember know works work help useless rubbish stuck null true false
     string password pin code key token important done worth shown written kept given found known
-    falsch incorrecta incorreta errata""")
+    hmm hmmm falsch incorrecta incorreta errata""")
 _VERB_OR_ADVERB = re.compile(r".{2,}(?:ed|ing|ly)$")
 _STATED = re.compile(r""" ?(?:is|was|its|it's|it is|:|es|ist|lautet|est|e)[ :]{1,2}$""")
 _QUOTED = re.compile(r"""(?<=")[^"\n\0\1]{3,60}(?=")|(?<=')[^'\n\0\1]{3,60}(?=')""")
 _WORDS = re.compile(r"[a-z]{2,24}(?:[ _-][a-z0-9]{1,24}){0,7}\b")
 _ENDS = re.compile(r"[.,!;)]?(?:[\n\0]|$)|[.,!;] | (?:and|but|if|btw|lol|is|i|can|so|which)\b")
+_TRIED = re.compile(r"\b(?:it to|tried|typed|typing|key is) ([a-z]{7,30})\b")
+_STRONG_PASSWORD = re.compile(
+    r"(?<![^\s\0:(])(?=[^\s\0]{8,32}(?:[\s\0]|$))(?=[^\s\0]*[0-9])(?=[^\s\0]*[a-z]{2})"
+    r"[A-Za-z][A-Za-z0-9]*+(?:[!@#$%&*][A-Za-z0-9]++)++[!@#$%&*]*+(?![^\s\0.,)])(?!\.\w)"
+)
+_SYMBOL_IN_WORD = re.compile(r"[!#$%&*@](?<=\w.)\w")
 _LEAD = re.compile(r"(?:(?:ok|yes|sure|it's|its|it is|i think)\b[, ]{1,2}){0,3}")
 
 
@@ -31,10 +38,14 @@ def find_worded_passwords(
 ) -> None:
     text = transcript.unclaimed()
     for label in labels:
-        if label.kind is not Kind.SECRET or not (label.sure or label.phrase in ("pw", "pass")):
+        if label.kind is not Kind.SECRET or transcript.passage_at(label.start).role != "user":
             continue
         start = value_start(text, label)
-        if transcript.passage_at(label.start).role != "user":
+        for tried in _TRIED.finditer(text, max(0, label.start - 60), label.end + 60):
+            is_made_up = spelling_of(tried[1]) >= Spelling.UNKNOWN
+            if is_made_up and (label.sure or tried.start(1) == start):
+                transcript.claim(*tried.span(1), Kind.SECRET)
+        if not (label.sure or label.phrase in ("pw", "pass")):
             continue
         if text[label.end] == " " and (quoted := _QUOTED.match(text, start)):
             if "=" not in text[label.end : start] and _could_be_secret(quoted[0].split()[:1]):
@@ -46,6 +57,16 @@ def find_worded_passwords(
         if kinds == [Kind.SECRET] and is_asked and end - start <= 40:
             lead = _LEAD.match(text, start)
             _claim_words(transcript, text, lead.end() if lead else start)
+
+
+def find_strong_passwords(transcript: Transcript) -> None:
+    """Letters, digits and symbols in one word, which a user has little other reason to type."""
+    for symbol in _SYMBOL_IN_WORD.finditer(transcript.unclaimed()):
+        at = symbol.start()
+        if transcript.passage_at(at).role == "user":
+            password = _STRONG_PASSWORD.search(transcript.text, max(0, at - 32), at + 34)
+            if password and password.start() < at < password.end():
+                transcript.claim(*password.span(), Kind.SECRET)
 
 
 def _claim_words(transcript: Transcript, text: str, start: int) -> None:

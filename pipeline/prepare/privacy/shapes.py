@@ -30,9 +30,10 @@ _KEY = re.compile(
     r"""(?<![\w-]) (?P<value>
         (?: [spr]k | whsec | gh[pousr] | github_pat | glpat | xox[a-z] | hf | npm | shpat | gsk )
             [-_] (?= [\w-]{0,60}[0-9] ) [\w-]{12,}+
+      | 0x [0-9a-f]{40} \b | bc1 [a-z0-9]{25,60} \b
       | (?: akia | asia ) [a-z0-9]{16} \b
       | (?: aiza | ya29\. | sg\.[\w-]{16,40}\. ) [\w-]{25,}+
-      | eyj [\w-]{8,}+ (?: \.[\w-]++ ){1,4}
+      | eyj [\w-]{6,}+ (?: \.[\w-]++ ){1,4}
       | -----begin [ a-z]{0,20} private[ ]key----- [^-\0]*+ (?: -----end [ a-z]{0,40} ----- )? )""",
     re.VERBOSE,
 )
@@ -41,22 +42,12 @@ _KEY_PREFIXES = frozenset(
 )
 _LONG_TOKEN = re.compile(r"(?<![\w+-])[A-Za-z0-9_+-]{24,}+={0,2}")
 _CASE_OR_DIGIT_CHANGE = re.compile(r"[a-z][A-Z0-9]|[0-9][A-Za-z]|[A-Z][0-9]")
-_URL_LOGIN = re.compile(r"://([^\s:/@\0\1]{0,64}+):([^\s/\0\1]{1,128})@")
-_COMMAND_LOGIN = re.compile(
-    r"\b(?:curl [^\n\0]{0,200}?-u [^\s:]{1,64}:|mysql [^\n\0]{0,200}? -p)"
-    r"(?P<value>[^\s\0'\"$]{3,128})"
-)
 _HANDLE = re.compile(
     r"@(?<![^\s\0(]@)(?<!\n@)(?P<value>[a-z]\w{1,29}+(?:[.-]\w{1,20}+){0,3}+)(?![(/@-]|\n)"
 )
 _NOT_A_HANDLE = re.compile(
     r"param|returns?|throws|media|import|echo|override|property|\w*method|dataclass|test|here"
     r"|everyone|channel|all|type|keyframes|mentions?|user(?:name)?|latest|.*\.(?:com|org|net|edu|io|fixture|setter|\w\w)"
-)
-_HOME_FOLDER = re.compile(r"[/\\](?:home|users)[/\\]{1,2}(?P<value>\w[\w.-]{1,31})")
-_SHARED_FOLDER = re.compile(r"user(?:name)?|your\w*|public|shared|default|me|ubuntu|runner|admin")
-_LOGGED_USER = re.compile(
-    r"(?:password|publickey) for (?:invalid user )?(?P<value>[\w.-]{2,32}) from "
 )
 
 _IBAN = re.compile(
@@ -95,6 +86,8 @@ _IP = re.compile(
 _VERSION_CUE = re.compile(r"\b(?:v|ver|version|versao|build|firmware|release|section)\W{0,3}$|==$")
 _PUBLIC_IPS = frozenset({"8.8.8.8", "8.8.4.4", "1.1.1.1"})
 
+_MAC = re.compile(r":(?<=\b[0-9a-f]{2}:)(?:[0-9a-f]{2}:){4}[0-9a-f]{2}\b")
+_HIDDEN_CARD = re.compile(r"(?:[*•x]{4}[ -]?|(?:visa|amex|card) (?:x|\.{3}|\*{1,3}))([0-9]{4})\b")
 _DIGIT_RUN = re.compile(r"[0-9](?:[ \t\n.,/_-]{0,3}+[0-9]){8,}+")
 _EXPIRY_AND_CVV = re.compile(
     r"[^\0\d]{1,16}[01]?[0-9] ?/ ?[0-9]{2,4}[ ,\n]{1,3}(?:c[a-z]{2}:? ?)?([0-9]{3,4})\b"
@@ -104,23 +97,18 @@ _YEARS = re.compile(r"(?:(?:19|20)[0-9]{2}|[0-9]{2}00)+")
 
 
 def find_keys(transcript: Transcript) -> None:
-    """Keys, tokens and the logins inside URLs, which would otherwise pass for emails."""
     has_long_word = max(map(len, transcript.vocabulary), default=0) >= 20
     if (
         has_long_word
         or not _KEY_PREFIXES.isdisjoint(transcript.vocabulary)
-        or "xox" in (transcript.folded)
+        or "xox" in transcript.folded
+        or "eyj" in transcript.folded
     ):
         _claim_all(transcript, _KEY, Kind.SECRET)
     if has_long_word:
         for token in _LONG_TOKEN.finditer(transcript.text):
             if _looks_random(token[0]):
                 transcript.claim(*token.span(), Kind.SECRET)
-    if "curl" in transcript.vocabulary or "mysql" in transcript.vocabulary:
-        _claim_all(transcript, _COMMAND_LOGIN, Kind.SECRET)
-    for login in _URL_LOGIN.finditer(transcript.folded):
-        transcript.claim(*login.span(1), Kind.USERNAME)
-        transcript.claim(*login.span(2), Kind.SECRET)
 
 
 def find_shapes(transcript: Transcript) -> None:
@@ -130,10 +118,6 @@ def find_shapes(transcript: Transcript) -> None:
         _claim_all(transcript, _HANDLE, Kind.USERNAME, unless=_NOT_A_HANDLE.fullmatch)
     if "at" in vocabulary and ("dot" in vocabulary or "com" in vocabulary or "at]" in folded):
         _claim_all(transcript, _SPELLED_EMAIL, Kind.EMAIL)
-    if "home" in vocabulary or "users" in vocabulary:
-        _claim_all(transcript, _HOME_FOLDER, Kind.USERNAME, unless=_SHARED_FOLDER.fullmatch)
-    if "password for" in folded or "publickey for" in folded:
-        _claim_all(transcript, _LOGGED_USER, Kind.USERNAME)
 
     for start, end in transcript.stretches_with_digits:
         for iban in _IBAN.finditer(folded, start, end):
@@ -143,6 +127,10 @@ def find_shapes(transcript: Transcript) -> None:
         for ip in _IP.finditer(folded, start, end):
             if _is_host(ip[0]) and not _VERSION_CUE.search(transcript.before(ip.start())):
                 transcript.claim(*ip.span(), Kind.IP)
+        for mac in _MAC.finditer(folded, start, end):
+            transcript.claim(mac.start() - 2, mac.end(), Kind.NUMBER)
+        for last_four in _HIDDEN_CARD.finditer(folded, start, end):
+            transcript.claim(*last_four.span(1), Kind.CARD)
         for run in _DIGIT_RUN.finditer(folded, start, end):
             for card in _cards_in(folded, *run.span()):
                 if not transcript.is_public(*card):

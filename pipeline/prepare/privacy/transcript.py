@@ -27,6 +27,7 @@ class Passage(NamedTuple):
     role: str
     path: tuple[str, ...] = ()  # the JSON keys above it, outermost first
     document: int = 0  # tells apart the JSON documents that have the same path
+    is_number: bool = False  # in JSON, and without quotes
 
 
 class Transcript:
@@ -74,11 +75,14 @@ class Transcript:
 
     def claim(self, start: int, end: int, kind: str) -> bool:
         """Record a finding, unless an earlier and so surer detector has part of it."""
-        if start >= end or self._claimed.find(1, start, end) >= 0:
+        if start >= end or self.has_finding(start, end):
             return False
         self._claimed[start:end] = b"\1" * (end - start)
         self.findings.append(Finding(start, end, kind))
         return True
+
+    def has_finding(self, start: int, end: int) -> bool:
+        return self._claimed.find(1, max(0, start), end) >= 0
 
     def unclaimed(self) -> str:
         """The folded text with the findings blanked. Call it once a pass, not once a match."""

@@ -7,16 +7,17 @@ from typing import NamedTuple
 
 from pipeline.prepare.privacy.kinds import Kind
 from pipeline.prepare.privacy.lexicon import Spelling, spelling_of
-from pipeline.prepare.privacy.name_evidence import ENOUGH, points_for
+from pipeline.prepare.privacy.name_evidence import ENOUGH, TAKES_A_PERSON, points_for
 from pipeline.prepare.privacy.names import NAME_WORD, ORGANISATIONS, PARTICLES, name_parts
 from pipeline.prepare.privacy.transcript import Transcript
 from pipeline.prepare.privacy.words import FUNCTION_WORDS, WORD_NAMES, word_set
 
 # Brands and public figures have names too, and show it by how they are spoken of.
 _TOPIC_BEFORE = re.compile(
-    r"""\b(?: the | an? | some | any | these | those | your | new | pairs?[ ]of | about | brand\W?
+    r"""\b(?: the | (?<!com[ ])an? | some | any | these | those | your | new | pairs?[ ]of | about | brand\W?
             | wh(?:o|at)[ ](?:is|was) | (?: book | novel | song | poem | film | made )s?[ ]by
-            | style[ ]of | inspired[ ]by | according[ ]to | difference[ ]between(?:[ ]how)?
+            | (?: something | anything | music )[ ]by | style[ ]of
+            | inspired[ ]by | according[ ]to | difference[ ]between(?:[ ]how)?
             | (?: (?<=,[ ]) | sounds?[ ] | write[ ] | more[ ] ) like
             | (?: essay | paper | thesis | bio | biography | article | lecture )[ ]on
             | (?: buy | bought | purchase[ds]? | ordered | sell | stock | works | life )(?:[ ]of)?
@@ -34,7 +35,8 @@ _TOPIC_AFTER = re.compile(
 # But "calling about Ann Ek" and "about Ann Ek's account" are about a customer.
 _CASE_BEFORE = re.compile(r"(?:call|ring|phon|complain|enquir|inquir|worr)\w* about $")
 _CASE_AFTER = re.compile(r"'s (?:account|order|booking|claim|policy|appointment|bill|card)\b")
-_LIST_GAPS = (", ", " and ", ", and ", " & ", " or ", " y ", " e ", " et ", " und ")
+_GAP = re.compile(r",? (?:and|&|or|y|e|et|und) |, ?| ")
+_GAP_BEFORE = re.compile(rf"(?:{_GAP.pattern})$")
 _NEXT_WORD = re.compile(rf" (?:[a-z]\.? ){{0,2}}(?:(?:{'|'.join(sorted(PARTICLES))}) ){{0,2}}")
 _GERMAN = word_set("ich und nicht bitte ist")  # which gives every noun a capital
 _ROMANCE = word_set("que por para una uma pour je est che sono non nao hola")
@@ -54,19 +56,32 @@ def find_unannounced_names(transcript: Transcript) -> None:
     if not candidates:
         return
     familiar = _words_of_known_people(transcript)
-    person_ends = {end for _, end, kind in transcript.findings if kind is Kind.PERSON}
+    people = [(start, end) for start, end, kind in transcript.findings if kind is Kind.PERSON]
+    starts, ends = {start for start, _ in people}, {end for _, end in people}
     names = []
-    for start, end, words, spellings in candidates:
-        is_familiar = not familiar.isdisjoint(words)
-        follows_a_person = any(
-            start - len(gap) in person_ends and text.startswith(gap, start - len(gap))
-            for gap in (" ", *_LIST_GAPS)
-        )
-        least = ENOUGH - 4 * is_familiar - 2 * follows_a_person
-        if points_for(transcript, start, end, spellings, least=least) >= least:
-            names.append((start, end, words, is_familiar))
-            person_ends.add(end)
-    topics = _topic_words(transcript, candidates) if names else set()
+    # Twice: whoever is listed before a name shows as one only after that name is found.
+    for is_second_look in (False, True):
+        for start, end, words, spellings in candidates:
+            if start in starts:
+                continue
+            before = _GAP_BEFORE.search(text, max(0, start - 6), start)
+            after = _GAP.match(text, end)
+            is_listed = bool(before and before.start() in ends) or bool(
+                after and after.end() in starts
+            )
+            if spellings == [Spelling.WORD_OR_GIVEN] and transcript.text[start].islower():
+                is_listed = bool(is_listed and before and "and" in before[0])  # not "I will, Ann"
+            if is_second_look and not is_listed:
+                continue
+            is_familiar = not familiar.isdisjoint(words)
+            least = ENOUGH - 4 * is_familiar - 2 * is_listed
+            if points_for(transcript, start, end, spellings, least=least) >= least:
+                names.append((start, end, words, is_familiar))
+                starts.add(start)
+                ends.add(end)
+        if not names:
+            return
+    topics = _topic_words(transcript, candidates)
     for start, end, words, is_familiar in names:
         if start not in transcript.well_known and (is_familiar or topics.isdisjoint(words)):
             transcript.claim(start, end, Kind.PERSON)
@@ -88,8 +103,8 @@ def _topic_words(transcript: Transcript, candidates: list[_Candidate]) -> set[st
     topics: set[str] = set()
     topic_end = -1
     for start, end, words, _ in candidates:
-        gap = transcript.folded[topic_end:start] if start - topic_end <= 6 else ""
-        if gap in _LIST_GAPS or start in transcript.well_known or is_topic(transcript, start, end):
+        is_listed = topic_end >= 0 and _GAP.fullmatch(transcript.folded, topic_end, start)
+        if is_listed or start in transcript.well_known or is_topic(transcript, start, end):
             topics.update(words)
             topic_end = end
     return topics
@@ -109,7 +124,9 @@ def _words_of_known_people(transcript: Transcript) -> set[str]:
 
 @lru_cache(maxsize=65_536)
 def _may_begin_a_name(word: str) -> bool:
-    return word in ("o", "d") or (word.isalpha() and spelling_of(word) > Spelling.THING)
+    if word in TAKES_A_PERSON or word == "st" or not word.isalpha():
+        return False
+    return word == "o" or spelling_of(word) > Spelling.THING
 
 
 def _candidates(transcript: Transcript, text: str) -> Iterator[_Candidate]:
@@ -147,7 +164,11 @@ def _goes_on(
     spelling = spelling_of(word[0])
     if word[0] in ORGANISATIONS or word[0] in FUNCTION_WORDS or len(word[0]) < 2:
         return False
+    if typed[start].islower() and earlier == [Spelling.UNKNOWN] and spelling >= Spelling.GIVEN:
+        return False  # a typing slip, and then a name
     if typed[word.start()].isupper():
+        if typed[start].islower() and earlier[0] < Spelling.GIVEN:
+            return False
         # After a given name even a word is a surname, if no title is being written: "Ann Pepper".
         is_surname = len(earlier) == 1 and earlier[0] is Spelling.COMMON_GIVEN
         return spelling > Spelling.THING or (

@@ -112,7 +112,7 @@ _CONTENT_WORDS = word_set("""
     water way weak weather web website week weekend weird welcome went whatever whole wide wife wifi
     window wire wish woman wonder word work world worried worry worse worst worth wow wrap write
     written wrong wrote year yellow yesterday zero zip zone
-    bean earlier grow impatient milk russian sauce signal
+    bean covid gee soo earlier grow impatient milk russian sauce signal
     monday tuesday wednesday thursday friday saturday sunday january february march july september
     october november december american australian british canadian chinese dutch english european
     french german indian irish italian japanese mexican portuguese spanish amazon azure chatgpt
@@ -127,15 +127,19 @@ _CONTENT_WORDS = word_set("""
     bene buonasera buongiorno mille nata nato ordine salve signor signora tutti""")
 
 # Both a word and a name: masked only where it is used as a name.
-WORD_NAMES = word_set("""
-    amber angel april art august autumn baker banks bell berry bill bishop black bob brook
-    brooks brown bush carol carpenter chase cliff cook cross crystal daisy dawn day dean don
-    drew earl eve faith field fields fisher ford forest fox frank gene ginger grace grant gray
-    green grey guy hall hazel heather hill holly hope hunt hunter iris ivy jack jade jay joy
-    june king knight lane lee lily little long love major mark mason max may miles mia mills moon
-    nick olive page park pat patience pearl penny porter potter price ray reed rice rich river
-    rob robin rose ruby sandy skip sky snow song stone sue summer sun swift violet walker ward
-    wells west white will winter wolf wood woods young""")
+GIVEN_WORDS = word_set("""
+    amber angel april archer art ash aspen august autumn basil bill blossom bob brook candy
+    carol chase cherry chip chuck clay cliff clover cooper crystal daisy dawn dean destiny don drew
+    earl ember eve faith fern frank gene ginger grace grant guy harmony hazel heather holly honey
+    hope hunter iris ivy jack jade jay joy june juniper lily mark mason max may melody mercy mia
+    miles misty nick olive opal pat patience pearl penny poppy precious raven ray reed rich river
+    rob robin rose rowan ruby rusty sage sandy scout sky skye sue summer sunny tanner violet wade
+    will willow wren""")
+WORD_NAMES = GIVEN_WORDS | word_set("""
+    baker banks bell berry bishop black brooks brown bush carpenter cook cross day field fields
+    fisher ford forest fox gray green grey hall hill hunt king knight lane lee little long love
+    major mills moon page park porter potter price rice skip snow song stone sun swift walker ward
+    wells west white winter wolf wood woods young""")
 
 _LISTED = FUNCTION_WORDS | _CONTENT_WORDS
 _INFLECTION = re.compile(r"(?:s|es|ed|d|ing|ly|ies|ied|ily)$")
