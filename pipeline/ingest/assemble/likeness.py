@@ -29,8 +29,8 @@ def is_alike(one: Message, other: Message) -> bool:
     if one["role"] == "tool" and "tool_call_id" in one and "tool_call_id" in other:
         return one["tool_call_id"] == other["tool_call_id"]
     if "tool_calls" in one and "tool_calls" in other:
-        ids = {call["id"] for call in one["tool_calls"] if "id" in call}
-        if any(call.get("id") in ids for call in other["tool_calls"]):
-            return True
+        ids, others = ({c["id"] for c in m["tool_calls"] if "id" in c} for m in (one, other))
+        if ids and others:
+            return not ids.isdisjoint(others)
         return not set(words(one)[2:]).isdisjoint(words(other)[2:])
     return quotes(text_of(one), text_of(other)) or quotes(text_of(other), text_of(one))

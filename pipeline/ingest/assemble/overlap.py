@@ -44,6 +44,8 @@ class Transcript:
         edges = sorted({0, *asked_at, len(sent)})
         for start, end in reversed(list(pairwise(edges))):
             if _is_resent_turn(sent[start:end], latest, is_same_turn):
+                if not is_same_turn and _is_answered(latest):
+                    return sent[end:]
                 rest = [m for m in sent[start:end] if m["role"] != "user"]
                 return [m for m in rest if not any(is_alike(m, k) for k in latest)] + sent[end:]
 
@@ -61,6 +63,10 @@ class Transcript:
 def after_last_reply(messages: list[Message]) -> int:
     places = range(len(messages), 0, -1)
     return next((i for i in places if messages[i - 1]["role"] == "assistant"), 0)
+
+
+def _is_answered(turn: list[Message]) -> bool:
+    return turn[-1]["role"] == "assistant" and "tool_calls" not in turn[-1]
 
 
 def _is_resent_turn(turn: list[Message], latest: list[Message], is_same_turn: bool) -> bool:

@@ -83,7 +83,7 @@ def _is_about(call: Piece, turn: list[Piece]) -> bool:
     """Whether a call that shares no trace with a turn's calls serves that turn all the same."""
     last = turn[-1]
     if not call.trace and call.part.messages and call.part.messages[-1]["role"] == "tool":
-        return True
+        return not question_of(call) or any(resends(call, other) for other in reversed(turn))
     if call.is_all_new or resends(call, last):
         return False
     if call.at and last.at and (call.at - last.at).total_seconds() > _LONGEST_TURN_SECONDS:
