@@ -1,22 +1,19 @@
 """Finds the files that the user means, and hands each to the reader for its kind."""
 
 import glob
-import gzip
 import re
-import zlib
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import BinaryIO, cast
+from typing import BinaryIO
 
 from pipeline.ingest.documents.reader import read_documents
 from pipeline.ingest.items import Item
 from pipeline.ingest.tables.conversations import read_conversation_table
+from pipeline.ingest.tables.rows import OnProgress, explained, unzipped
 from pipeline.model.errors import ChatgaugeError
 from pipeline.model.settings import Settings
-
-OnProgress = Callable[[float], None]  # told the share that has been read
 
 HEAD_BYTES = 8_192
 ITEMS_PER_PROGRESS = 200
@@ -50,7 +47,7 @@ def file_source(path: Path, name: str, settings: Settings, *, is_named: bool = T
 
 
 def is_json(path: Path, name: str) -> bool:
-    with _unzipped(path.open("rb")) as stream:
+    with unzipped(path.open("rb")) as stream:
         head = stream.read(HEAD_BYTES)
     if head.startswith((b"PK", b"PAR1")):
         return False
@@ -79,17 +76,11 @@ def _files(argument: Path) -> list[Path]:
 
 
 def _read(path: Path, name: str, settings: Settings, on_progress: OnProgress) -> Iterator[Item]:
-    try:
+    with explained(name):
         if is_json(path, name):
             yield from _read_json(path, name, settings, on_progress)
         else:
             yield from read_conversation_table(path, name, settings, on_progress)
-    except (EOFError, gzip.BadGzipFile, zlib.error):
-        raise ChatgaugeError(
-            f"{name} is a damaged or unfinished gzip file. Export it again."
-        ) from None
-    except PermissionError:
-        raise ChatgaugeError(f"{name} cannot be read: permission denied.") from None
 
 
 def _read_json(
@@ -99,7 +90,7 @@ def _read_json(
 
     def open_stream() -> BinaryIO:
         opened.append(path.open("rb"))
-        return _unzipped(opened[-1])
+        return unzipped(opened[-1])
 
     size = max(path.stat().st_size, 1)
     try:
@@ -110,13 +101,3 @@ def _read_json(
     finally:
         for file in opened:
             file.close()
-
-
-def _unzipped(file: BinaryIO) -> BinaryIO:
-    is_gzip = file.read(2) == b"\x1f\x8b"
-    file.seek(0)
-    if not is_gzip:
-        return file
-    stream = gzip.GzipFile(fileobj=file)
-    stream.myfileobj = file  # type: ignore[assignment]  # so that closing one closes the other
-    return cast(BinaryIO, stream)

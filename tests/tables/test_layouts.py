@@ -163,8 +163,9 @@ def test_an_unknown_layout_shows_lines_that_mend_it(tmp_path):
     assert read(path, settings=MAPPED + ROLES).said("k1")[1] == ("assistant", "Hello Ingrid")
 
 
-def test_a_first_row_of_data_is_never_shown_as_column_names(tmp_path):
-    fault = read(save(tmp_path, ODD[1:])).fault
+@pytest.mark.parametrize("rows", [ODD[1:], [["Is that you, Ingrid?", "Yes"], ["Good", "Bye"]]])
+def test_a_first_row_of_data_is_never_shown_as_column_names(tmp_path, rows):
+    fault = read(save(tmp_path, rows)).fault
     assert "header" in fault
     assert "Ingrid" not in fault
 
@@ -217,3 +218,42 @@ def test_a_table_of_traces_is_read_as_traces(tmp_path, kind):
     result = read(save(tmp_path, [list(run), list(run.values())], kind))
     assert result.said("t") == [("user", "Open today?"), ("assistant", "Yes.")]
     assert result.chats["t"].started_at == datetime(2026, 5, 2, 8, tzinfo=UTC)
+
+
+def test_a_flag_tells_the_bot_from_a_person_who_shares_its_sender_name(tmp_path):
+    rows = [["c", "customer", 0, "Hi"], ["c", "agent", 1, "Wait"], ["c", "agent", 0, "Here"]]
+    result = read(save(tmp_path, [["chat_id", "role", "is_bot", "text"], *rows]))
+    assert [role for role, _ in result.said("c")] == ["user", "assistant", "human"]
+
+
+def test_columns_with_misleading_names_stay_tags(tmp_path):
+    header = ["id", "ticket_id", "Source", "Comment", "Time", "Position", "Transcript"]
+    rows = [[id_, "t1", "bot", "Fine", "41.5", "Buyer", "User: Hi\nBot: Hello"] for id_ in "ab"]
+    result = read(save(tmp_path, [header, *rows]))
+    assert result.said("b") == [("user", "Hi"), ("assistant", "Hello")]
+    assert result.chats["b"].tags.keys() == {"ticket_id", "source", "comment", "time", "position"}
+
+
+@pytest.mark.parametrize("column", ["messages", "prompt"])
+def test_a_log_of_calls_keeps_the_reply_that_stands_beside_the_history(tmp_path, column):
+    history = json.dumps([{"role": "user", "content": "Hi"}])
+    whole = json.dumps({"choices": [{"message": {"role": "assistant", "content": "Hello"}}]})
+    rows = [["id", column, "response"], ["a", history, "Hello"], ["b", history, whole]]
+    result = read(save(tmp_path, rows))
+    assert result.said("a") == result.said("b") == [("user", "Hi"), ("assistant", "Hello")]
+
+
+def test_a_row_exported_twice_counts_once_but_a_repeated_message_twice(tmp_path):
+    rows = [[number, "c", "user", "Hello?", "NULL"] for number in (1, 2, 2)]
+    header = ["message_id", "chat_id", "role", "text", "tool_name"]
+    result = read(save(tmp_path, [header, *rows, [3, "c", "bot", "Yes", "NULL"]]))
+    assert result.chats["c"].messages[1:] == [
+        {"role": "user", "content": "Hello?"},
+        {"role": "assistant", "content": "Yes"},
+    ]
+
+
+def test_a_row_of_totals_is_no_conversation(tmp_path):
+    rows = [["chat_id", "role", "text", "csat"], ["c", "user", "Hi", 4], ["Total", "", "", 4]]
+    result = read(save(tmp_path, rows))
+    assert (list(result.chats), result.rejected) == (["c"], [(3, "role is empty")])

@@ -71,6 +71,7 @@ def test_lines_that_only_look_like_speakers_stay_in_their_message(tmp_path):
         f"{PLAIN}\nCustomer: A person, please\nTove: Here\nCustomer: Good\nTove: Bye",
         "[09:15] Customer: Hi\n[09:16] Bot: Wait\n[09:20] Tove: Here",
         "Customer: Hi\nTove: Here",
+        f"Tove: Welcome\n{PLAIN}\nTove: Anything else?",
     ],
 )
 def test_an_unknown_speaker_is_not_folded_into_the_line_above(tmp_path, cell):

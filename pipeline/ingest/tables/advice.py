@@ -6,7 +6,9 @@ The words are stored and shown, so they quote column names and never a cell.
 import json
 import re
 
-from pipeline.ingest.tables.layout import FIELDS, NEEDS, Layout
+from pipeline.ingest.tables.cells import column_name
+from pipeline.ingest.tables.columns import NEEDS
+from pipeline.ingest.tables.layout import FIELDS, Layout
 from pipeline.ingest.tables.rows import Table
 from pipeline.model.names import SETTINGS_FILE
 
@@ -15,6 +17,16 @@ MOST_UNKNOWN_SENDERS = 0.25
 MOST_COLUMNS_SHOWN = 40
 
 _NAME = re.compile(r"(?!.*(@|\d{3}))[^\W\d][^!,:]{0,59}")
+_SHORT_NAME = re.compile(r"(\S+ ){0,2}\S*[^\s.?]")
+_ID_NAME = re.compile(r"^([A-Za-z]+[ _])?(id|ID|Id)$|^[a-z]+Id$")
+# Columns that give away a file meant for another command.
+_IMPORTS = {
+    ("metric", "value"): "labels",
+    ("conversationid", "score"): "surveys",
+    ("responseid", "recordeddate"): "surveys",
+    ("respondentid",): "surveys",
+    ("conversationid", "intent"): "intents",
+}
 
 
 def layout_fault(table: Table, layout: Layout) -> str | None:
@@ -61,9 +73,12 @@ def _unknown_layout(table: Table, layout: Layout) -> str:
     needed = [field for field in FIELDS if field in NEEDS[layout.kind]]
     others = [field for kind in NEEDS if kind != layout.kind for field in NEEDS[kind]]
     lacking = ", or ".join(FIELDS[field] for field in needed if field in layout.missing)
+    names = set(map(column_name, table.header))
+    imports = [what for marks, what in _IMPORTS.items() if names.issuperset(marks)]
     return "\n".join(
         [
             f"{table.file}: cannot tell which column holds {lacking}. {columns_of(table)}",
+            *(f"If it holds {what}, use: chatgauge import {what}" for what in imports[:1]),
             f"Paste this into {SETTINGS_FILE}, with a column's name in place of each …\n",
             "[source.columns]",
             *map(line, needed),
@@ -81,8 +96,10 @@ def _is_named_twice(table: Table, place: int) -> bool:
 
 
 def _has_a_header(table: Table) -> bool:
-    """Without one, the first row is data: it holds a time or a number, or recurs below."""
+    """Without one, the first row is data: it holds a sentence or a number, or recurs below."""
+    if any(_ID_NAME.search(name) for name in table.header):
+        return True
     names = [(place, name) for place, name in enumerate(table.header) if name]
     recurs = any(row[place] == name for place, name in names for row in table.head)
-    odd = sum(not _NAME.fullmatch(name) for _, name in names)
-    return len(names) > 1 and not recurs and odd <= len(names) // 8
+    odd = sum(not _SHORT_NAME.fullmatch(name) or not _NAME.fullmatch(name) for _, name in names)
+    return len(names) > 1 and not recurs and odd <= len(names) // 4

@@ -126,6 +126,6 @@ def _add(facts: Conversation, name: str, cell: str, *, is_outcome: bool) -> None
         return
     outcome = _TRUTHS.get(column_name(cell) or cell, read_number(cell)) if is_outcome else None
     if outcome is None:
-        facts.tags.setdefault(name, cell)
+        facts.tags.setdefault(name, normalize("NFC", cell))
     else:
         facts.outcomes.setdefault(name, outcome)

@@ -14,7 +14,7 @@ from pipeline.ingest.tables.advice import columns_of
 from pipeline.ingest.tables.cells import column_name
 from pipeline.ingest.tables.names import CONVERSATION_IDS
 from pipeline.ingest.tables.records import Record, table_of_records
-from pipeline.ingest.tables.rows import Table, explained, open_bytes, open_tables, unwatched
+from pipeline.ingest.tables.rows import Table, explained, open_tables, unwatched, unzipped
 from pipeline.model.conversation import Rejected
 from pipeline.model.errors import ChatgaugeError
 from pipeline.model.settings import Settings
@@ -106,7 +106,7 @@ def _tables(path: Path, known: Collection[str]) -> Iterator[Table]:
 
 def _records(path: Path) -> Iterator[Record | Rejected]:
     with path.open("rb") as raw:
-        for line, text in Scanner(open_bytes(raw)).records():
+        for line, text in Scanner(unzipped(raw)).records():
             try:
                 if isinstance(text, BadRecord):
                     raise text

@@ -51,7 +51,7 @@ USUAL_COLUMNS = {
     "user_id": spellings("""
         user_id customer_id visitor_id end_user_id contact_id client_id requester_id member_id uid
         user customer visitor"""),
-    "agent": spellings("agent bot_name assistant_name bot assistant chatbot agent_name bot_id"),
+    "agent": spellings("bot_name assistant_name bot assistant chatbot agent agent_name bot_id"),
     "model": spellings("model model_name model_id llm llm_model model_version"),
     "task_id": spellings("task_id task"),
     "system": spellings("system_prompt system_message"),
@@ -75,20 +75,18 @@ ROW_DETAILS = frozenset(
 )
 
 # A column that marks its row as an internal note → the values that do so.
-_YES, _NO = spellings("true t yes y 1"), spellings("false f no n 0")
+YES, NO = spellings("true t yes y 1"), spellings("false f no n 0")
 _NOTES = spellings("note internal private internal_note private_note whisper")
 NOTE_MARKS = {
-    **dict.fromkeys(spellings("private is_private internal is_internal is_note"), _YES),
-    **dict.fromkeys(spellings("public is_public"), _NO),
+    **dict.fromkeys(spellings("private is_private internal is_internal is_note"), YES),
+    **dict.fromkeys(spellings("public is_public"), NO),
     **dict.fromkeys(spellings("message_type part_type visibility type"), _NOTES),
 }
 
-# A yes-or-no column in place of a sender → the roles of yes and of no.
+BOT_FLAGS = spellings("is_bot from_bot is_assistant is_ai from_ai_agent")
+_USER_FLAGS = spellings("is_user from_user is_customer from_customer inbound")
+# A yes-or-no column in place of a sender → the role of each value.
 SENDER_FLAGS = {
-    name: {**dict.fromkeys(_YES, yes), **dict.fromkeys(_NO, no)}
-    for names, yes, no in [
-        ("is_bot from_bot is_assistant is_ai", "assistant", "user"),
-        ("is_user from_user is_customer from_customer inbound", "user", "assistant"),
-    ]
-    for name in spellings(names)
+    **{name: dict.fromkeys(YES, "assistant") | dict.fromkeys(NO, "user") for name in BOT_FLAGS},
+    **{name: dict.fromkeys(YES, "user") | dict.fromkeys(NO, "assistant") for name in _USER_FLAGS},
 }

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from itertools import islice
 from pathlib import Path
-from typing import IO, Any, TextIO
+from typing import BinaryIO, TextIO, cast
 
 from pipeline.ingest.tables.cells import MAX_COLUMNS, Cells, Row, column_name
 from pipeline.ingest.tables.delimited import (
@@ -78,16 +78,19 @@ def open_tables(path: Path, file: str, known: Collection[str]) -> Iterator[Table
 
         yield _below_header(file, partial(parquet_rows, path, file), known, within=1)
     else:
-        with open_text(path, file) as (text, _):
+        with _open_text(path, file) as (text, _):
             separator = find_separator(text.read(HEAD_CHARS), known)
         yield _below_header(file, partial(_text_rows, path, file, separator), known)
 
 
-def open_bytes(raw: IO[bytes]) -> Any:
-    """The content of a file that may be gzipped. The caller closes `raw`."""
-    is_gzip = raw.read(2) == b"\x1f\x8b"
-    raw.seek(0)
-    return gzip.GzipFile(fileobj=raw) if is_gzip else raw
+def unzipped(file: BinaryIO) -> BinaryIO:
+    is_gzip = file.read(2) == b"\x1f\x8b"
+    file.seek(0)
+    if not is_gzip:
+        return file
+    stream = gzip.GzipFile(fileobj=file)
+    stream.myfileobj = file  # type: ignore[assignment]  # so that closing one closes the other
+    return cast(BinaryIO, stream)
 
 
 @contextmanager
@@ -105,18 +108,18 @@ def explained(file: str) -> Iterator[None]:
 
 
 @contextmanager
-def open_text(path: Path, file: str) -> Iterator[tuple[TextIO, IO[bytes]]]:
+def _open_text(path: Path, file: str) -> Iterator[tuple[TextIO, BinaryIO]]:
     with (
         explained(file),
         path.open("rb") as raw,
-        io.TextIOWrapper(open_bytes(raw), encoding="utf-8-sig") as text,
+        io.TextIOWrapper(unzipped(raw), encoding="utf-8-sig") as text,
     ):
         yield text, raw
 
 
 def _text_rows(path: Path, file: str, separator: str, on_progress: OnProgress) -> Iterator[Row]:
     size = path.stat().st_size
-    with open_text(path, file) as (text, raw):
+    with _open_text(path, file) as (text, raw):
         for number, row in enumerate(delimited_rows(text, file, separator)):
             if number % ROWS_PER_PROGRESS == 0:
                 on_progress(raw.tell() / size)

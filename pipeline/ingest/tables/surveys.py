@@ -148,7 +148,7 @@ class _Survey:
         cells = {field: row[place] for field, place in self._places.items()}
         if self._is_qualtrics and column_name(cells.get("status", "")) in _QUALTRICS_TESTS:
             return [PREVIEW]
-        if "nps" not in cells.get("type", "nps").lower():
+        if "nps" not in column_name(cells.get("type", "nps")):
             raise BadRecord("the survey's type is not nps, so its score is on another scale")
         if is_missing(text := next(filter(None, row[self._span]), "")):
             return [UNANSWERED]

@@ -19,8 +19,8 @@ LIST_SENDERS = "list it under [source.roles] in chatgauge.toml"
 _TIME = r"(?:\d{1,4}[-/.]\d\d?[-/.]\d{1,4},?[ T])?\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[APap][Mm])?(?:Z| UTC|[+-]\d\d:?\d\d)?"  # noqa: E501
 _LABEL = re.compile(
     rf"^[ \t]{{0,8}}(?:[\[(]?(?P<before>{_TIME})[\])]?[ \t|-]{{1,3}})?[*\[]{{0,2}}"
-    r"(?P<name>[^\W\d_][\w .'’-]{0,39}(?:\([^\n():]{1,40}\) ?)?)[*\]]{0,2}"
-    rf"(?: ?[\[(](?P<after>{_TIME})[\])])?[:：](?:\*\*)?",
+    r"(?P<name>[^\W\d_][\w\u0300-\u036f .'’-]{0,39}(?:\([^\n():]{1,40}\) ?)?)[*\]]{0,2}"
+    rf"(?: ?[\[(](?P<after>{_TIME})[\])])?[:：](?!//)(?:\*\*)?",
     re.M,
 )
 # What exports that keep a transcript on one line put between its messages.
@@ -110,7 +110,9 @@ def _unknown_speakers(found: list[_Label], known: list[_Label], senders: Senders
     after_a_turn = Counter(
         found[i].name for i, pair in enumerate(pairwise(kinds), 1) if pair[0] and not pair[1]
     )
-    return {name for name in sandwiched if after_a_turn[name] > 1}
+    # A heading such as `Subject:` stands above the first speaker too, but only once.
+    greets = [found[0].name] if kinds[0] is None and after_a_turn[found[0].name] else []
+    return {*greets, *(name for name in sandwiched if after_a_turn[name] > 1)}
 
 
 def _entries(cell: str) -> list[Any] | None:
