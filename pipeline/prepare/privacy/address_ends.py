@@ -1,4 +1,4 @@
-"""The flat, town and postcode that follow a street."""
+"""The flat, town and postcode that go with a street."""
 
 import re
 
@@ -7,9 +7,9 @@ from pipeline.prepare.privacy.transcript import Transcript
 from pipeline.prepare.privacy.words import FUNCTION_WORDS, word_set
 
 WORD = r"[^\W\d_][\w'.-]{0,24}+"
-HOUSE = r"[0-9]{1,5}[a-z]? (?: [/-][0-9]{1,5}[a-z]? )? \b"
-UNIT = r"""(?: (?: apt | apartment | flat | unit | suite | ste | floor | piso | apto | bloco | app?t
-                 | bat | depto | lot | plot | sector | block | building | bldg )
+HOUSE = r"[0-9]{1,5}[a-z]? (?: [/-][0-9]{1,5}[a-z]? | -[a-z] )? \b"
+UNIT = r"""(?: (?: apt | apartment | flat | unit | suite | ste | floor | piso | apto | bloco 
+                 | app?t? | bat | depto | lot | plot | sector | block | building | bldg )
                \b\.?[ ]?\#? | \#[ ]? ) (?: [a-z]?[0-9]{1,5}-?[a-z]? | [b-h] ) \b"""
 POSTCODE = r"""(?: [0-9]{5} (?:-[0-9]{3,4})? | [0-9]{4}-[0-9]{3}
                  | [a-z]{1,2}[0-9][a-z0-9]?[ ]?[0-9][a-z]{2} | [a-z][0-9][a-z][ ]?[0-9][a-z][0-9]
@@ -21,6 +21,9 @@ _GAP = r"(?: ,?[ ]{0,2} (?: \n[ >,]{0,6}+ ){1,2}+ | ,[ ]{0,2} | [ ]-[ ] | [ ]{1,
 # Alone these would pass for any number: India, Ireland, the Netherlands, Poland, Sweden, Japan.
 _LOOSE_POSTCODE = r"""(?: [1-9][0-9]{5} | [a-z][0-9]{2}[ ][a-z][a-z0-9]{3} | [0-9]{2}-[0-9]{3}
                         | [0-9]{3}[ ][0-9]{2} | [0-9]{3}-[0-9]{4} ) \b (?![ -]?[0-9])"""
+_LEAD = re.compile(
+    r"(?<![^\s\0>])(?:[0-9]{1,5}|flat|apt\.?|apartment|unit|suite|plot|bungalow|number|no\.) $"
+)
 _COMPASS = re.compile(r" (?:[ns][ew]?|[ew])\b(?!')")
 _UNITS = re.compile(rf"(?: \.?{_GAP} (?: {UNIT} | {_FLOOR} ) ){{1,3}}", re.VERBOSE)
 _TO_POSTCODE = re.compile(
@@ -36,6 +39,12 @@ _CLOSING_POSTCODE = re.compile(r" [0-9]{4}(?=[.,]?(?:[\n\0]| [a-zA-Z]))")
 _IN_TOWN_NAMES = word_set(
     "in on upon la le el los las de do da del di am en dos das des sur zip code is"
 )
+
+
+def address_start(text: str, street_start: int) -> int:
+    """Take in a number, or the word for a flat, that stands just before the street."""
+    lead = _LEAD.search(text, max(0, street_start - 16), street_start)
+    return lead.start() if lead else street_start
 
 
 def address_end(transcript: Transcript, text: str, street_end: int) -> tuple[int, bool]:

@@ -2,7 +2,7 @@
 
 import re
 
-from pipeline.prepare.privacy.address_ends import UNIT, address_end, could_be_places
+from pipeline.prepare.privacy.address_ends import UNIT, address_end, address_start, could_be_places
 from pipeline.prepare.privacy.dates import MONTH_NUMBERS
 from pipeline.prepare.privacy.folding import WORD, fold
 from pipeline.prepare.privacy.kinds import Kind
@@ -43,7 +43,6 @@ _PLACES_BEFORE = re.compile(
 )
 _LEADS_TO_PLACE = re.compile(r"\b(?:at|to|from|for|is) $")
 _UNIT = re.compile(rf"\b(?!\#){UNIT}", re.VERBOSE)
-_UNIT_WORD = re.compile(r"\b(?:flat|apt\.?|apartment|unit|suite|plot|number|no\.) $")
 _HOMES = word_set("apt apartment flat unit suite plot")
 _LONGEST_NAME = 60
 
@@ -85,9 +84,7 @@ def _claim(transcript: Transcript, text: str, start: int, end: int, *, house_fir
         fits = names_a_street or (is_unusual and (house_first or has_town))
     else:
         fits = names_a_street or (is_unusual and has_town and text[start:end].count(",") == 0)
-    if unit := _UNIT_WORD.search(before):
-        start -= len(unit[0])
-    return fits and transcript.claim(start, address_stop, Kind.ADDRESS)
+    return fits and transcript.claim(address_start(text, start), address_stop, Kind.ADDRESS)
 
 
 def _find_by_postcode(transcript: Transcript) -> None:

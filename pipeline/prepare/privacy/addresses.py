@@ -3,7 +3,14 @@
 import re
 from functools import lru_cache
 
-from pipeline.prepare.privacy.address_ends import HOUSE, UNIT, WORD, address_end, could_be_places
+from pipeline.prepare.privacy.address_ends import (
+    HOUSE,
+    UNIT,
+    WORD,
+    address_end,
+    address_start,
+    could_be_places,
+)
 from pipeline.prepare.privacy.dates import NUMBER_WORDS
 from pipeline.prepare.privacy.kinds import Kind
 from pipeline.prepare.privacy.transcript import Transcript
@@ -55,7 +62,6 @@ _BOX = re.compile(
 _BOX_WORDS = word_set("box postfach apo fpo dpo")
 
 _LEADS_TO_STREET = re.compile(r"\b(?:at|address is|address:|to|its|it's) $")
-_NUMBER_BEFORE = re.compile(r"(?<![^\s\0>])[0-9]{1,5} $")
 _MEASURES = word_set("""
     minute minutes min mile miles km hour hours day days year years gb tb am pm wheel star inch""")
 
@@ -153,9 +159,7 @@ def _claim_with_town(
         or (text[start].isdigit() and _LEADS_TO_STREET.search(transcript.before(start, 12)))
     ):
         return
-    if number := _NUMBER_BEFORE.search(text, max(0, start - 7), start):
-        start = number.start()
-    if not transcript.claim(start, end, Kind.ADDRESS):
+    if not transcript.claim(address_start(text, start), end, Kind.ADDRESS):
         transcript.claim(start, street_end, Kind.ADDRESS)
 
 

@@ -10,16 +10,19 @@ from pipeline.prepare.privacy.transcript import Passage, Transcript
 from pipeline.prepare.privacy.words import word_set
 
 _CODE = re.compile(
-    r"""(?= [A-Z0-9] ) (?<![\w$€£./=^*+%\\-]) (?<![0-9][,:])
-        (?: (?: [0-9]{1,6} | [0-9]{2}-[0-9]{2}-[0-9]{2} ) (?: [ ][0-9]{2,8} ){1,5}
-          | [A-Z0-9]{1,20}+ (?: -[A-Z0-9]{1,16}+ ){0,4}+ )
+    r"""(?<![\w$€£./=^*+%\\-]) (?<![0-9][,:])
+        (?: (?: [0-9]{1,6} | [0-9]{2}-[0-9]{2}-[0-9]{2} | [A-Z]{2,3} (?=[ ][0-9]{3,8}[ ][0-9]) )
+            (?: [ ][0-9]{2,8} ){1,5}
+          | [A-Z0-9]{1,20}+ (?: [/-][A-Z0-9]{1,16}+ ){0,4}+
+          | [a-z]{1,6} [_-] [A-Za-z0-9]{5,32}+ )
         (?! [\w/(=] | [.:][0-9A-Za-z] | ,[0-9]{1,3}\b )""",
     re.VERBOSE,
 )
-_RUNS = re.compile(r"[0-9]+|[A-Z]+")
+_RUNS = re.compile(r"[0-9]+|[A-Za-z]+")
 _DATE_OR_AMOUNT = re.compile(
     r"""(?:19|20)[0-9]{2} (?: -?[01][0-9] (?: -?[0-3][0-9] (?:T.*)? )? | (?:[ ][12][0-9]{3})+ )
       | .* [ -] (?:19|20)[0-9]{2} | [0-9]{1,4} - [0-9]{1,4} | .*000
+      | [0-9]{1,4} (?: / \w{1,4} ){1,2}
       | (?: [0-9]{1,2} [ ] ){2,} [0-9]{1,3}
       | [0-9]{1,2} [A-Z]{3} [0-9]{2,4} | [0-9X-]+ -? (?: [KMGT]B | [MG]HZ | MAH | [KWP] )""",
     re.VERBOSE,
@@ -37,6 +40,7 @@ _PUBLIC_CONTEXT = re.compile(
              | erro | errore | articulo | artikel\w* | cupon | gutschein\w* ) \b""",
     re.VERBOSE,
 )
+_LAST_CLAUSE = re.compile(r"\. |, (?=[a-z]+ $)")
 _SHOWN_ON_SCREEN = re.compile(r"\b(?:says|shows?|showing|fails?|failed|getting|flashing|throws)\b")
 _UNIT_AFTER = re.compile(
     r" ?(?:k[mgr]|m[ib]|miles|points|pts|steps|rows|records|views|users|people|words|units|tokens"
@@ -46,7 +50,7 @@ _NOT_AN_ID_KEY = THINGS | word_set("""
     amount total price cents count size limit time timestamp date at ts value result expression
     code status hash sha commit request trace span job color colour part isbn ean upc barcode gtin
     asin mpn catalog ticker symbol firmware release route train balance bytes issue""")
-_ID_ENDINGS = word_set("id no number num nr ref")
+_ID_ENDINGS = word_set("id uid no number num nr ref")
 _LONG_MESSAGE = 400
 
 
@@ -55,7 +59,7 @@ def find_codes(transcript: Transcript) -> None:
     for start, end in transcript.stretches_with_digits:
         for code in _CODE.finditer(transcript.text, start, end):
             value = code[0]
-            if len(value) < 4 or not text[code.start()].isalnum() or value.isalpha():
+            if len(value) < 4 or value.isalpha() or not text[code.start()].isalnum():
                 continue
             passage = transcript.passage_at(code.start())
             is_field = passage.role == "data" and len(passage.text) == len(value)
@@ -118,7 +122,7 @@ def _fits_its_sentence(transcript: Transcript, code: re.Match[str], passage: Pas
                 is_serial or not _PRODUCT_BEFORE.search(transcript.text, max(0, start - 24), start)
             )
         )
-    nearby = f"{before[-32:].rpartition('. ')[2]} {transcript.after(end, 12)}"
+    nearby = f"{_LAST_CLAUSE.split(before[-32:])[-1]} {transcript.after(end, 12)}"
     return fits and not (
         _PUBLIC_CONTEXT.search(nearby) or _UNIT_AFTER.match(transcript.folded, end)
     )

@@ -140,7 +140,7 @@ def replies(transcript: Transcript, labels: Sequence[Label]) -> Iterator[Reply]:
             and len(transcript.passages[index].text) > 500
             and "your" not in transcript.before(label.start)
         )
-        if label.sure and not is_aside:
+        if (label.sure or label.kind is Kind.BIRTH_DATE) and not is_aside:
             named.setdefault(index, []).append(label.kind)
     requested: dict[Kind, None] = {}
     answered = False

@@ -6,6 +6,7 @@ from functools import lru_cache
 from pipeline.prepare.privacy.folding import fold
 from pipeline.prepare.privacy.kinds import Kind
 from pipeline.prepare.privacy.labels import MEANINGS, Meaning
+from pipeline.prepare.privacy.lexicon import Spelling, spelling_of
 from pipeline.prepare.privacy.names import is_name, looks_like_a_person
 from pipeline.prepare.privacy.transcript import Transcript
 from pipeline.prepare.privacy.words import is_ordinary, word_set
@@ -25,6 +26,9 @@ _DETAILS = word_set("line value id number no full first last given family middle
 _CONTACT_KINDS = (Kind.EMAIL, Kind.PHONE, Kind.BIRTH_DATE, Kind.USERNAME, Kind.ADDRESS)
 _MISSING = word_set("null none true false unknown n/a na redacted required invalid missing")
 _DATE_OR_AMOUNT = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}\b.*|-?[0-9]+\.[0-9]{1,2}")
+_LOGIN = re.compile(r"[a-z][\w.-]{3,31}")
+_LETTERS = re.compile(r"[a-z]{4,}")
+_IPV4 = re.compile(r"[0-9]{1,3}(?:\.[0-9]{1,3}){3}")
 _LONGEST_VALUE = 200
 
 
@@ -54,11 +58,20 @@ def find_fields(transcript: Transcript) -> None:
             is_role = words_of_key(path[-1])[-1] not in ("name", "names", "from", "to")
             is_expected = is_role or beside_contact
             fits = looks_like_a_person(value) or (is_expected and is_name(value, strict=True))
+            if not fits and is_role and _is_a_login(value):
+                fits, meaning = True, Meaning(Kind.USERNAME, sure=False)
         else:
             fits = _fits(value, meaning)
         if fits:
             start += text.index(value)
             transcript.claim(start, start + len(value), meaning.kind)
+
+
+def _is_a_login(value: str) -> bool:
+    """Whether what stands where a person is expected, as in "actor", is that person's login."""
+    if not _LOGIN.fullmatch(value):
+        return False
+    return any(spelling_of(word) >= Spelling.UNKNOWN for word in _LETTERS.findall(value.lower()))
 
 
 def _speaker(name: str) -> Meaning | None:
@@ -92,7 +105,7 @@ def _fits(value: str, meaning: Meaning) -> bool:
         case Kind.USERNAME:
             return sure or (" " not in value and not is_ordinary(folded))
         case Kind.ADDRESS:
-            return "://" not in value and (digits > 0 or " " in value)
+            return "://" not in value and not _IPV4.match(value) and (digits > 0 or " " in value)
         case Kind.BIRTH_DATE | Kind.CVV:
             return digits >= 3
         case Kind.IP:
@@ -101,6 +114,8 @@ def _fits(value: str, meaning: Meaning) -> bool:
             return digits >= (6 if sure else 9) and len(value) - digits < 12
     if _DATE_OR_AMOUNT.fullmatch(value) or value.count(" ") > digits:
         return False
+    if " " in value and _LETTERS.search(value):
+        return False  # "licence": "Office 365"
     if sure:
         return digits > 0 or (value.isupper() and not is_ordinary(folded))
     return digits >= 5 or (digits > 0 and len(value) >= 6)

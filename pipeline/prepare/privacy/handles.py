@@ -7,15 +7,16 @@ from pipeline.prepare.privacy.kinds import Kind
 from pipeline.prepare.privacy.lexicon import Spelling, is_misspelt, spelling_of
 from pipeline.prepare.privacy.transcript import Transcript
 
-_JOINT = re.compile(r"[_.](?<=\w.)\w|[0-9](?<=[a-z]{3}.)[0-9]")
+_JOINT = re.compile(r"[_.](?<=\w.)\w|[0-9](?<=[a-z]{3}.)")
 _HANDLE = re.compile(
     r"(?<![\w./@\\$#=-])[a-z][a-z0-9]{0,23}+(?:[_.][a-z0-9]{1,20}+){0,3}+(?![\w(/@=\[-]|\.\w)"
 )
-_WORD_AND_DIGITS = re.compile(r"([a-z]{4,})[_.]?[0-9]{2,4}")
-_LETTERS = re.compile(r"[a-z]{3,}")
+_WORD_AND_DIGITS = re.compile(r"([a-z]{4,}(?=[_.]?[0-9]{2})|[a-z]{9,})[_.]?[0-9]{1,4}")
+_LETTERS = re.compile(r"[a-z]{4,}")
 _FILE_OR_HOST = re.compile(r"\.(?:[a-z]{2}|com|org|net|edu|gov|txt|pdf|csv|png|jpe?g|docx?|xlsx?)$")
 _SPOKEN_OF_AS_PERSON = re.compile(
-    r"\b(?:it'?s|i'?m|i am|this is|name(?: is)?:?|report|block|ban|unban|mute|invite|tell|ask) $"
+    r"\b(?:it'?s|i'?m|i am|this is|name(?: is)?:?|account"
+    r"|report|block|ban|unban|mute|invite|tell|ask) $"
 )
 _NOT_A_HANDLE_BEFORE = re.compile(r"\b(?:the|an?|my|code|promo|coupon|model|import|install|use) $")
 _TECHNICAL = re.compile(r"base|float|uint|windows|python|office|covid|node|java|cuda|iphone|galaxy")
@@ -31,7 +32,10 @@ def find_handles(transcript: Transcript) -> None:
             transcript.claim(start, end, Kind.USERNAME)
     for passage, offset in zip(transcript.passages, transcript.starts, strict=False):
         end = offset + len(passage.text)
-        if passage.role in ("user", "note") and _JOINT.search(text, offset, end):
+        is_chat = passage.role in ("user", "note") or (
+            passage.role == "assistant" and end - offset < 200
+        )
+        if is_chat and _JOINT.search(text, offset, end):
             for handle in _HANDLE.finditer(text, offset, end):
                 if not handle[0].isalpha() and _is_a_handle(transcript, handle):
                     transcript.claim(*handle.span(), Kind.USERNAME)
@@ -61,5 +65,5 @@ def _is_a_handle(transcript: Transcript, handle: re.Match[str]) -> bool:
     if "." in typed and not typed.islower():
         return False  # a missing space after a full stop
     spellings = [spelling_of(word) for word in _LETTERS.findall(value)] or [Spelling.WORD]
-    has_name = max(spellings) >= (Spelling.UNKNOWN if value[1] == "." else Spelling.COMMON_GIVEN)
+    has_name = max(spellings) >= (Spelling.UNKNOWN if value[1] == "." else Spelling.SURNAME)
     return has_name or (is_person and "_" in value)

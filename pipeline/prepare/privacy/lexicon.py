@@ -35,6 +35,7 @@ class Spelling(IntEnum):
 
 # The dictionary has names too, but with low counts. Its floor marks a word it knows but never met.
 _FLOOR_COUNT = 50
+_RARE_UP_TO = 200
 _ALSO_A_WORD_FROM = 1_500
 _ONLY_A_WORD_FROM = 20_000
 
@@ -42,9 +43,9 @@ _BRANDS_AND_NAMES = word_set("chanel claude jenkins levi mercedes zara")
 
 _SHAPED_LIKE_A_SURNAME = re.compile(
     r"^(?:mc|o'|fitz|oluwa|olu|ade|chukwu|abd[aeiu]l|vander).{3}"
-    r"|.{3}(?:[eo]va?|[sc]k[iya]|wicz|czyk|enko|chuk|[oei]vi[ct]h?|poulos|akis|sson|sen|dottir|escu"
+    r"|.{3}(?:[eo]va?|[sc]k[iya]|wicz|czyk|enko|chuk|[oei]vi[ct]h?|poulos|akis|sson|[nrd]sen|dottir|escu"
     r"|vili|yan|ucci|[ei]lli|etti|oglu|zadeh|deep|preet|swamy|murthy|moto|[ms]ura|kawa|berg|stein"
-    r"|mann|strom|qvist|inen|ez)$"
+    r"|mann|strom|qvist|inen)$"
 )
 _GIVEN_LISTS = (
     "first_names",
@@ -99,7 +100,7 @@ def spelling_of(word: str) -> Spelling:
         return Spelling.THING
     if is_name:
         return Spelling.GIVEN if word in given else Spelling.SURNAME
-    if count > _FLOOR_COUNT or not word.replace("'", "").isalpha():
+    if count > _RARE_UP_TO or not word.replace("'", "").isalpha():
         return Spelling.WORD
     if count:
         return Spelling.RARE_WORD

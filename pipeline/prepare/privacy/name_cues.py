@@ -86,7 +86,7 @@ _LINE_START = re.compile(r"(?:\n[-~] ?|\n\n|[.!?] -{1,2} ?)(?=[^\n\0]{2,40}\s{0,
 _SELF_INTRODUCTION = re.compile(r"\b(?:hi|hello|hey|there)[,.!]? $")
 _CALLER = re.compile(r"(?:[^\W\d_]{2,30} ){1,3}(?:from|here|speaking|calling)\b")
 _SPEAKING = re.compile(
-    r"(?:(?:hi|hello|hey)[,.!]? )?(?=(?:[\w-]{2,30} ){1,3}(?:here|speaking)[,.!\n\0])"
+    r"(?:(?:hi|hello|hey)[,.!]? )?(?=(?:[\w-]{2,30} ){1,3}(?:here|speaking)(?:[,.!\n\0]| from))"
 )
 _LAST_AFTER_COMMA = re.compile(r", (?=[A-ZÀ-Þ][^\s,]{1,29}[.,!?:])")
 _ADDRESSING = re.compile(
@@ -221,10 +221,10 @@ class _Reader:
     def read_speakers(self) -> None:
         """A user's name at the start of a message ("Ann here"), or alone on its last line."""
         transcript = self.transcript
-        if not transcript.vocabulary.isdisjoint(("here", "speaking")):
-            for start in transcript.starts:
-                if lead := _SPEAKING.match(self.text, start):
-                    self.read(lead.end(), Cue.STRONG)
+        mentions = transcript.occurrences({"here", "speaking"})
+        for index in sorted({transcript.index_at(start) for _, start, _ in mentions}):
+            if lead := _SPEAKING.match(self.text, transcript.starts[index]):
+                self.read(lead.end(), Cue.STRONG)
         for line in _LINE_START.finditer(self.text):
             if self.transcript.passage_at(line.start()).role == "user":
                 self.read_last_words(line.end(), Cue.LIKELY, ends="\0")

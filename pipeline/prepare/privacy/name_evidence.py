@@ -27,8 +27,9 @@ TAKES_A_PERSON = word_set("""
     customer patient guest passenger tenant employee member baby kid kin ex gf bf roomate flatmate
     housemate friend mate buddy boss sister brother aunt auntie uncle husband wife son daughter
     partner cousin niece nephew neighbour neighbor host landlord teacher prof tita tito tia tio
-    aunty named called calling texting messaged message dm tag welcome helping assisting w/ hote
-    conseiller conseillere profe profesor profesora vecino vecina agente berater kollege""")
+    aunty named called calling texting messaged message dm tag welcome buzz porteiro concierge
+    receptionist cleaner carer caretaker helping assisting w/ hote conseiller conseillere profe
+    profesor profesora vecino vecina agente berater kollege""")
 _OFTEN_TAKES_A_PERSON = word_set("""
     for from to with by add added remove give gave send sent put have had just its thats was and
     para pour fur per con com avec mit von""")
@@ -63,6 +64,7 @@ _PERSON_AFTER = re.compile(
         ) \b""",
     re.VERBOSE,
 )
+_IS_SOMEONES = re.compile(r" (?:is|was) (?:my|our|the|your|his|her|a) (\w+(?: \w+)?)")
 _SUBJECT = re.compile(r"'s\b| (?:is|was|has|had|will|can|needs|did|does|doesn'?t|didn'?t)\b")
 _CLAUSE_END = re.compile(r" ?(?:[.,!?;:)\n\0\1]|- )| and\b")
 _PRONOUN = re.compile(r"\b(?:she|he|her|him|his|shes|hes)\b")
@@ -84,7 +86,10 @@ _THING_AFTER = re.compile(
 )
 _TITLE_GOES_ON = re.compile(r"[a-z,] [A-Z]\w+ $")
 _LINE_START = re.compile(r"(?:\n|[0-9][\])]? ?-?) ?$")
-_BRAND_ENDING = re.compile(r"(?:[^el]ly|ify|[^a]x|ol|[it]tor|ine?x|pic|ier|able|hub|co|[0-9])$")
+_BRAND_ENDING = re.compile(
+    r"(?:[^el]ly|ify|[^a]x|ol|[it]tor|ine?x|pic|ier|able|hub|star|bus|tel|net|co|[0-9])$"
+)
+_TASK = re.compile(r" (?:to|will|owns) [a-z]")
 _LESSONS = word_set("essay quiz trivia novel biography philosopher theory century famous homework")
 _STUDY = re.compile(
     r"\b(?:who'?s the|ceo|president|capital|(?<!, )who (?:wrote|was|won|is|invented|\w+ted)|essay"
@@ -119,7 +124,7 @@ def _for_spelling(
     points = _AS_FIRST_WORD.get(first, 0)
     if len(spellings) > 1:
         points += 2 if max(spellings[1:]) >= Spelling.UNKNOWN else 1
-    elif len(typed) <= 3 and first < Spelling.GIVEN and first is not Spelling.WORD_OR_GIVEN:
+    elif len(typed) <= 3 and first <= Spelling.SURNAME and not typed.istitle():
         points -= 1
     if typed.isupper():
         return points - 3 * (len(typed) <= 5)
@@ -133,7 +138,7 @@ def _for_spelling(
     begins_sentence = transcript.before(start, 4).rstrip(' "*')[-1:] in ".!?\n"
     if begins_sentence and len(spellings) == 1:
         return points + (first >= Spelling.UNKNOWN)
-    return points + 2
+    return points + 2 + (first in (Spelling.SURNAME, Spelling.WORD_OR_GIVEN))
 
 
 def _is_brand_like(word: str) -> bool:
@@ -154,10 +159,12 @@ def _for_speaker(transcript: Transcript, start: int) -> int:
 
 
 def _for_layout(transcript: Transcript, start: int, end: int) -> int:
-    """A speaker in a pasted chat, or a cell next to other personal values."""
+    """A speaker in a pasted chat, the owner of a task, or a cell next to other personal values."""
     before = transcript.before(start)
     if transcript.folded.startswith(": ", end) and _LINE_START.search(before):
         return 3
+    if before.endswith("- ") and _TASK.match(transcript.folded, end):
+        return 2
     after = transcript.after(end, 40)
     is_cell = before[-1:] in ",;|\t\n" and after[:1] in ",;|\t\n"
     return 2 * (is_cell and transcript.has_finding(start - len(before), end + len(after)))
@@ -184,7 +191,10 @@ def _for_words_before(transcript: Transcript, start: int, end: int) -> int:
 
 def _for_words_after(transcript: Transcript, end: int) -> int:
     folded = transcript.folded
-    if _PERSON_AFTER.match(folded, end):
+    role = _IS_SOMEONES.match(folded, end)
+    if _PERSON_AFTER.match(folded, end) or (
+        role and not TAKES_A_PERSON.isdisjoint(role[1].split())
+    ):
         return 3
     if _THING_AFTER.match(transcript.text, end):
         return -3

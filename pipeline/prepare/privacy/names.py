@@ -4,6 +4,7 @@ import re
 from enum import IntEnum
 from functools import lru_cache
 
+from pipeline.prepare.privacy.dates import MONTH_NUMBERS
 from pipeline.prepare.privacy.folding import WORD, fold, normalise
 from pipeline.prepare.privacy.given_names import GIVEN_NAMES
 from pipeline.prepare.privacy.lexicon import Spelling, is_in_dictionary, is_misspelt, spelling_of
@@ -35,6 +36,7 @@ CLAUSE_END = re.compile(
     r" ?(?:[.,!;:)\n\0\1]|- |$)"
     r"| (?:and|from|here|with|my|i|by|speaking|again|last|surname|born|dob|y|und|et|e)\b"
 )
+_DAY = re.compile(r" [0-3]?[0-9](?![0-9/.-])")
 _VERSION = re.compile(r" v?[0-9]{1,4}(?:\.[0-9]{1,3})?(?![0-9/-]| [0-9])")
 _WHOLE_NAME = re.compile(r"[^\W\d_](?:[^\W\d_]|[ .,'’/-]){0,79}")
 _DESKS = word_set("customer support")
@@ -74,6 +76,8 @@ def name_end(typed: str, folded: str, start: int, cue: Cue) -> int | None:
 def _continues(typed: str, word: re.Match[str], earlier: list[re.Match[str]], cue: Cue) -> bool:
     text = word[0]
     capital = typed[word.start()].isupper()
+    if text in MONTH_NUMBERS and _DAY.match(word.string, word.end()):
+        return False
     if len(text) == 1:
         return text == "t" or (capital and (text != "i" or typed.startswith(".", word.end())))
     if text in GIVEN_NAMES or text in PARTICLES:
@@ -93,7 +97,7 @@ def _continues(typed: str, word: re.Match[str], earlier: list[re.Match[str]], cu
     elif cue >= Cue.ANSWER:
         is_word = all(map(is_ordinary, text.split("-")))
     else:
-        is_word = spelling <= Spelling.THING
+        is_word = spelling <= Spelling.THING or (not capital and is_in_dictionary(text))
     if not is_word:
         return True
     # An ordinary word is a surname if it has a capital, or ends an answer: "ann street".
@@ -126,7 +130,8 @@ def _is_convincing(typed: str, folded: str, words: list[re.Match[str]], cue: Cue
     is_acronym = written.isupper() and len(written) <= 5
     spelling = spelling_of(first)
     if cue >= Cue.LIKELY and not is_acronym and spelling >= Spelling.SURNAME:
-        return written[0].isupper() or ends_clause or len(full) > 1 or not is_in_dictionary(first)
+        is_unmistakable = spelling >= Spelling.GIVEN and not is_in_dictionary(first)
+        return written[0].isupper() or ends_clause or len(full) > 1 or is_unmistakable
     if written[0].isupper() and not is_acronym:
         if cue is Cue.FAINT:
             return len(words) > 1

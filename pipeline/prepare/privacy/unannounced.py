@@ -14,7 +14,8 @@ from pipeline.prepare.privacy.words import FUNCTION_WORDS, WORD_NAMES, word_set
 
 # Brands and public figures have names too, and show it by how they are spoken of.
 _TOPIC_BEFORE = re.compile(
-    r"""\b(?: the | (?<!com[ ])an? | some | any | these | those | your | new | pairs?[ ]of | about | brand\W?
+    r"""\b(?: the | (?<!com[ ])an? | some | any | these | those | your | new | pairs?[ ]of | about
+            | brand\W?
             | wh(?:o|at)[ ](?:is|was) | (?: book | novel | song | poem | film | made )s?[ ]by
             | (?: something | anything | music )[ ]by | style[ ]of
             | inspired[ ]by | according[ ]to | difference[ ]between(?:[ ]how)?
@@ -40,6 +41,7 @@ _GAP_BEFORE = re.compile(rf"(?:{_GAP.pattern})$")
 _NEXT_WORD = re.compile(rf" (?:[a-z]\.? ){{0,2}}(?:(?:{'|'.join(sorted(PARTICLES))}) ){{0,2}}")
 _GERMAN = word_set("ich und nicht bitte ist")  # which gives every noun a capital
 _ROMANCE = word_set("que por para una uma pour je est che sono non nao hola")
+_SHORT_NAMES = word_set("an da di do ho le ma mi na su tu ya yo")  # function words too
 _MOST_WORDS = 4
 
 
@@ -162,6 +164,8 @@ def _goes_on(
     typed: str, start: int, earlier: list[Spelling], word: re.Match[str], *, is_english: bool
 ) -> bool:
     spelling = spelling_of(word[0])
+    if word[0] in _SHORT_NAMES and typed[word.start() : word.end()].istitle():
+        return typed[start].isupper()
     if word[0] in ORGANISATIONS or word[0] in FUNCTION_WORDS or len(word[0]) < 2:
         return False
     if typed[start].islower() and earlier == [Spelling.UNKNOWN] and spelling >= Spelling.GIVEN:

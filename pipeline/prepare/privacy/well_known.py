@@ -5,24 +5,25 @@ from pipeline.prepare.privacy.transcript import Transcript, beginnings_of
 from pipeline.prepare.privacy.words import word_set
 
 BRANDS = word_set("""
-    acer adidas adobe aetna airbnb airtable aldi alexa alipay amex amtrak ansible apache argos asana
-    asda asos asus atlassian audi avis barclays bitcoin bing bluetooth bmw bosch bose breville brita
-    canva chanel chevrolet chevy cigna cisco citi claude cloudflare coinbase comcast copilot cortana
-    costco coursera cvs datadog deliveroo dell delonghi delta dhl dior discord disney django docker
-    docusign doordash dpd dropbox duolingo dyson easyjet ebay emirates epson ethereum etsy eurostar
-    evri expedia facebook fedex ferrari figma firefox fitbit garmin geico gemini github gitlab
-    godaddy gopro grafana gucci hermes heroku hertz hilton honda hsbc huawei hubspot hulu hyatt
-    hyundai ibuprofen icloud ikea imac instacart instagram intel ios ipad itunes jenkins jetblue
-    jira kafka keurig kia kindle klarna klm kotlin kubernetes lego lenovo levi lexus lidl linkedin
-    lloyds logitech lufthansa lyft macbook macos mailchimp marriott mazda medicaid medicare mercedes
-    miele minecraft mongodb monzo motorola mysql natwest nespresso netflix netgear nginx nike nikon
-    nintendo nissan nokia nordstrom nvidia okta onedrive openai oracle panasonic peloton philips
-    photoshop pinterest playstation pokemon porsche postgres postgresql powerpoint prada qantas
-    quickbooks reddit redis reebok revolut roblox roku roomba ryanair salesforce samsung santander
-    sephora sharepoint shopify siemens siri skype snapchat sonos sony spotify starbucks subaru
-    telstra terraform tesco tesla tiktok toyota trello tylenol uber ubuntu uniqlo usps venmo verizon
-    vinted vodafone volkswagen volvo walgreens walmart wayfair whatsapp wikipedia wordpress xbox
-    xero xfinity xiaomi yamaha youtube zalando zara zelle zendesk""")
+    acer adidas adobe aetna airbnb airbus boeing deloitte airtable aldi alexa alipay amex amtrak
+    ansible apache argos asana asda asos asus atlassian audi avis barclays bitcoin bing bluetooth
+    bmw bosch bose breville brita canva chanel chevrolet chevy cigna cisco citi claude cloudflare
+    coinbase comcast copilot cortana costco coursera cvs datadog deliveroo dell delonghi delta dhl
+    dior discord disney django docker docusign doordash dpd dropbox duolingo dyson easyjet ebay
+    emirates epson ethereum etsy eurostar evri expedia facebook fedex ferrari figma firefox fitbit
+    garmin geico gemini github gitlab godaddy gopro grafana gucci hermes heroku hertz hilton honda
+    hsbc huawei hubspot hulu hyatt hyundai ibuprofen icloud ikea imac instacart instagram intel ios
+    ipad itunes jenkins jetblue jira kafka keurig kia kindle klarna klm kotlin kubernetes lego
+    lenovo levi lexus lidl linkedin lloyds logitech lufthansa lyft macbook macos mailchimp marriott
+    mazda medicaid medicare mercedes miele minecraft mongodb monzo motorola mysql natwest nespresso
+    netflix netgear nginx nike nikon nintendo nissan nokia nordstrom nvidia okta onedrive openai
+    oracle panasonic peloton philips photoshop pinterest playstation pokemon porsche postgres
+    postgresql powerpoint prada qantas quickbooks reddit redis reebok revolut roblox roku roomba
+    ryanair salesforce samsung santander sephora sharepoint shopify siemens siri skype snapchat
+    sonos sony spotify starbucks subaru telstra terraform tesco tesla tiktok toyota trello tylenol
+    uber ubuntu uniqlo usps venmo verizon vinted vodafone volkswagen volvo walgreens walmart wayfair
+    whatsapp wikipedia wordpress xbox xero xfinity xiaomi yamaha youtube zalando zara zelle
+    zendesk""")
 PLACES = word_set("""
     adelaide africa amsterdam asia athens atlanta austin bali bangkok barcelona berlin boston
     brisbane bristol brooklyn brussels cairo cambridge cancun charlotte chelsea chicago copenhagen

@@ -164,5 +164,11 @@ def is_listed(word: str) -> bool:
     if word in _LISTED or _DERIVED.search(word):
         return True
     stem = _INFLECTION.sub("", word)
-    forms = (stem, stem + "e", stem + "y", stem.removesuffix(stem[-2:-1]), word.removesuffix("s"))
+    forms = (
+        stem,
+        stem + "e",
+        stem + "y" * word.startswith("i", len(stem)),
+        stem.removesuffix(stem[-2:-1]),
+        word.removesuffix("s"),
+    )
     return len(stem) > 2 and stem != word and not _CONTENT_WORDS.isdisjoint(forms)
