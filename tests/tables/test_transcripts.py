@@ -31,6 +31,7 @@ def read_cells(tmp_path, *cells, kind="csv", settings=""):
         "Customer: Open today?\\nBot: Until six.",
         json.dumps(LISTED),
         repr(LISTED),
+        json.dumps([{"role": m["role"], "parts": [{"text": m["content"]}]} for m in LISTED]),
         '[{"from": "human", "value": "Open today?"}, {"from": "gpt", "value": "Until six."}]',
         '[{"Sender": "Customer", "Text": "Open today?"}, {"Sender": "Bot", "Text": "Until six."}]',
     ],

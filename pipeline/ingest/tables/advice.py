@@ -102,4 +102,4 @@ def _has_a_header(table: Table) -> bool:
     names = [(place, name) for place, name in enumerate(table.header) if name]
     recurs = any(row[place] == name for place, name in names for row in table.head)
     odd = sum(not _SHORT_NAME.fullmatch(name) or not _NAME.fullmatch(name) for _, name in names)
-    return len(names) > 1 and not recurs and odd <= len(names) // 4
+    return len(names) > 1 and bool(table.head) and not recurs and odd <= len(names) // 4

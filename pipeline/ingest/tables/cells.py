@@ -9,6 +9,7 @@ from unicodedata import normalize
 from pydantic_core import from_json, to_json
 
 from pipeline.ingest.canonical import MAX_NAME_CHARS, BadRecord
+from pipeline.ingest.documents.parsing import parse
 from pipeline.model.conversation import Rejected
 
 Cells = tuple[int, list[str]]  # a row's line number, and its cells
@@ -66,8 +67,8 @@ def read_nested(cell: str) -> object:
     if not cell.startswith(("[", "{")):
         return None
     try:
-        return from_json(cell)
-    except ValueError:
+        return parse(cell.encode())
+    except BadRecord:
         if len(cell) > LONGEST_PYTHON_LITERAL or not cell.startswith(("[{'", "{'", "['")):
             return None
     try:

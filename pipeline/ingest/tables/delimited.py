@@ -15,6 +15,7 @@ from pipeline.model.errors import ChatgaugeError
 SEPARATORS = ",;\t|"
 HEAD_CHARS = 100_000
 HEADER_WITHIN_ROWS = 30
+MOST_LINES_READ_AGAIN = 1_000_000
 
 # What an export puts before a cell that a spreadsheet would otherwise run.
 _FORMULA_GUARD = re.compile(r"'(?=\s*[=+\-@]|[\t\n])")
@@ -69,6 +70,7 @@ class _Lines:
         self._readline = readline
         self._file = file
         self._again: deque[str] = deque()
+        self._read_again = 0
         self.of_row: list[str] = []
         self.number = 1  # of the row's first line
 
@@ -90,6 +92,9 @@ class _Lines:
 
     def skip_one(self) -> str:
         first = self.of_row[0]
+        self._read_again += len(self.of_row) - 1
+        if self._read_again > MOST_LINES_READ_AGAIN:
+            raise ChatgaugeError(f"{self._file}, line {self.number}: {_BROKEN_QUOTES}.")
         self._again.extendleft(reversed(self.of_row[1:]))
         self.number += 1
         self.of_row.clear()

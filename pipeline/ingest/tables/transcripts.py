@@ -7,7 +7,8 @@ from contextlib import suppress
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from pipeline.ingest.canonical import BadRecord, to_conversation
+from pipeline.ingest.canonical import MAX_MESSAGES, BadRecord, to_conversation
+from pipeline.ingest.documents.shapes.messages import has_body, role_of
 from pipeline.ingest.tables.cells import as_cell, column_name, read_nested
 from pipeline.ingest.tables.names import USUAL_COLUMNS
 from pipeline.ingest.tables.senders import Senders, message_from
@@ -26,7 +27,6 @@ _LABEL = re.compile(
 # What exports that keep a transcript on one line put between its messages.
 _INLINE_BREAK = re.compile(r"(?: ?\|{1,2} ?|\\n|<br ?/?>|;? (?=[A-Z]))(?=(\w{1,20}): )")
 _JSON_LIST = re.compile(r'\[\s*[{\]]|\{\s*["\']messages["\']')
-_KEYS = {**USUAL_COLUMNS, "text": (*USUAL_COLUMNS["text"], "value")}
 
 
 class _Label(NamedTuple):
@@ -40,7 +40,7 @@ def speakers_in(cell: str, senders: Senders) -> list[str]:
     """Known or not. It is empty for a cell that is no transcript."""
     if _JSON_LIST.match(cell):
         listed = (entry for entry in _entries(cell) or () if isinstance(entry, dict))
-        return [name for entry in listed if (name := as_cell(_field(entry, "sender")))]
+        return [name for entry in listed if (name := _sender(entry))]
     return [label.name for label in _labels(cell, senders)]
 
 
@@ -63,6 +63,8 @@ def _labelled(cell: str, senders: Senders, clock: Clock) -> Iterator[Message | N
     labels = _labels(cell, senders)
     if not labels:
         raise BadRecord('the transcript has no line that begins with a speaker, as in "User: …"')
+    if len(labels) > MAX_MESSAGES:
+        raise BadRecord(f"the transcript has more than {MAX_MESSAGES:,} messages")
     if heading := cell[: labels[0].start].strip():
         yield message_from("system", heading)
     for label, end in zip(labels, [*(after.start for after in labels[1:]), None], strict=True):
@@ -122,17 +124,21 @@ def _entries(cell: str) -> list[Any] | None:
 
 
 def _field(entry: dict[str, Any], field: str) -> object:
-    if (value := entry.get(_KEYS[field][0])) is not None:
+    if (value := entry.get(USUAL_COLUMNS[field][0])) is not None:
         return value
     by_name = {column_name(key): value for key, value in entry.items() if value is not None}
-    return next((by_name[name] for name in _KEYS[field] if name in by_name), None)
+    return next((by_name[name] for name in USUAL_COLUMNS[field] if name in by_name), None)
+
+
+def _sender(entry: dict[str, Any]) -> str:
+    return as_cell(_field(entry, "sender")) or role_of(entry) or ""
 
 
 def _listed(cell: str, senders: Senders, clock: Clock) -> Iterator[Message | None]:
     entries = _entries(cell)
     if entries is None or not all(isinstance(entry, dict) for entry in entries):
         raise BadRecord("the transcript is not a valid JSON list of messages; was it cut short?")
-    roles = [_role(as_cell(_field(entry, "sender")), senders) for entry in entries]
+    roles = [_role(_sender(entry), senders) for entry in entries]
     said = [_canonical(e, role) for e, role in zip(entries, roles, strict=True) if role != "note"]
     yield from [None] * (len(entries) - len(said))
     if said:
@@ -140,11 +146,11 @@ def _listed(cell: str, senders: Senders, clock: Clock) -> Iterator[Message | Non
 
 
 def _canonical(entry: dict[str, Any], role: str) -> dict[str, Any]:
-    message = {key: value for key, value in entry.items() if value is not None}
-    if "content" not in entry:
-        message["content"] = _field(entry, "text")
-        if message["content"] is None and "tool_calls" not in message:
-            raise BadRecord("a message in the transcript has no text or content")
+    # Parquet gives every message every key.
+    message = {key: value for key, value in entry.items() if value is not None or key == "content"}
+    if not has_body(message) and (text := _field(entry, "text")) is not None:
+        message["content"] = text
     if len(entry) > 2 and (at := _field(entry, "at")) is not None:
         message["at"] = at
-    return message | dict(message_from(role, message.get("content")))
+    message["role"] = "assistant" if role == "human" else role
+    return message | {"human": True} if role == "human" else message
