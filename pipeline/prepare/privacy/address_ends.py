@@ -9,7 +9,7 @@ from pipeline.prepare.privacy.words import FUNCTION_WORDS, word_set
 WORD = r"[^\W\d_][\w'.-]{0,24}+"
 HOUSE = r"[0-9]{1,5}[a-z]? (?: [/-][0-9]{1,5}[a-z]? | -[a-z] )? \b"
 UNIT = r"""(?: (?: apt | apartment | flat | unit | suite | ste | floor | piso | apto | bloco 
-                 | app?t? | bat | depto | lot | plot | sector | block | building | bldg )
+                 | app?t? | bat | depto | lot | plot | sector | block | blk | building | bldg )
                \b\.?[ ]?\#? | \#[ ]? ) (?: [a-z]?[0-9]{1,5}-?[a-z]? | [b-h] ) \b"""
 POSTCODE = r"""(?: [0-9]{5} (?:-[0-9]{3,4})? | [0-9]{4}-[0-9]{3}
                  | [a-z]{1,2}[0-9][a-z0-9]?[ ]?[0-9][a-z]{2} | [a-z][0-9][a-z][ ]?[0-9][a-z][0-9]
@@ -22,7 +22,7 @@ _GAP = r"(?: ,?[ ]{0,2} (?: \n[ >,]{0,6}+ ){1,2}+ | ,[ ]{0,2} | [ ]-[ ] | [ ]{1,
 _LOOSE_POSTCODE = r"""(?: [1-9][0-9]{5} | [a-z][0-9]{2}[ ][a-z][a-z0-9]{3} | [0-9]{2}-[0-9]{3}
                         | [0-9]{3}[ ][0-9]{2} | [0-9]{3}-[0-9]{4} ) \b (?![ -]?[0-9])"""
 _LEAD = re.compile(
-    r"(?<![^\s\0>])(?:[0-9]{1,5}|flat|apt\.?|apartment|unit|suite|plot|bungalow|number|no\.) $"
+    r"(?<![^\s\0>])(?:[0-9]{1,5}|flat|apt\.?|apartment|unit|suite|plot|blk|bungalow|number|no\.) $"
 )
 _COMPASS = re.compile(r" (?:[ns][ew]?|[ew])\b(?!')")
 _UNITS = re.compile(rf"(?: \.?{_GAP} (?: {UNIT} | {_FLOOR} ) ){{1,3}}", re.VERBOSE)
@@ -56,7 +56,10 @@ def address_end(transcript: Transcript, text: str, street_end: int) -> tuple[int
     postcode = _TO_POSTCODE.match(text, end)
     if postcode and could_be_places(postcode["town"]):
         end = postcode.end()
-        if postcode["town"] and "-" not in postcode[0][-5:]:
+        is_last = (
+            "," in postcode["town"] or "\n" in postcode["town"] or not postcode[0][-1].isdigit()
+        )
+        if is_last and "-" not in postcode[0][-5:]:
             return end, True
     elif postcode := _SHORT_POSTCODE.match(transcript.text, end):
         end = postcode.end()

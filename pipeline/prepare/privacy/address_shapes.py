@@ -43,6 +43,7 @@ _PLACES_BEFORE = re.compile(
 )
 _LEADS_TO_PLACE = re.compile(r"\b(?:at|to|from|for|is) $")
 _UNIT = re.compile(rf"\b(?!\#){UNIT}", re.VERBOSE)
+_STREET_BEFORE_UNIT = re.compile(r"(?<![^\s\0])[0-9]{1,5}(?: [^\W\d_]{3,24}){1,3},? $")
 _HOMES = word_set("apt apartment flat unit suite plot")
 _LONGEST_NAME = 60
 
@@ -90,7 +91,7 @@ def _claim(transcript: Transcript, text: str, start: int, end: int, *, house_fir
 def _find_by_postcode(transcript: Transcript) -> None:
     """A British or American postcode, with the house, street and town that lead up to it."""
     text = transcript.unclaimed()
-    for stretch in transcript.stretches_with_digits:
+    for stretch in transcript.stretches_with_digits():
         for postcode in _POSTCODE.finditer(transcript.text, *stretch):
             start, end = postcode.span()
             if not text[start].isalnum():
@@ -115,4 +116,8 @@ def _find_lone_units(transcript: Transcript) -> None:
     text = transcript.unclaimed()
     for word, start, _ in homes:
         if (has_address or word in ("apt", "apartment")) and (unit := _UNIT.match(text, start)):
+            street = _STREET_BEFORE_UNIT.search(text, max(0, start - 48), start)
+            if street and could_be_places(street[0]):
+                end, _ = address_end(transcript, text, start - 1)
+                transcript.claim(street.start(), end, Kind.ADDRESS)
             transcript.claim(*unit.span(), Kind.ADDRESS)

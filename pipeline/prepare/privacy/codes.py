@@ -22,7 +22,7 @@ _RUNS = re.compile(r"[0-9]+|[A-Za-z]+")
 _DATE_OR_AMOUNT = re.compile(
     r"""(?:19|20)[0-9]{2} (?: -?[01][0-9] (?: -?[0-3][0-9] (?:T.*)? )? | (?:[ ][12][0-9]{3})+ )
       | .* [ -] (?:19|20)[0-9]{2} | [0-9]{1,4} - [0-9]{1,4} | .*000
-      | [0-9]{1,4} (?: / \w{1,4} ){1,2}
+      | \w{1,4} (?: / \w{1,4} ){1,3}
       | (?: [0-9]{1,2} [ ] ){2,} [0-9]{1,3}
       | [0-9]{1,2} [A-Z]{3} [0-9]{2,4} | [0-9X-]+ -? (?: [KMGT]B | [MG]HZ | MAH | [KWP] )""",
     re.VERBOSE,
@@ -56,7 +56,7 @@ _LONG_MESSAGE = 400
 
 def find_codes(transcript: Transcript) -> None:
     text = transcript.unclaimed()
-    for start, end in transcript.stretches_with_digits:
+    for start, end in transcript.stretches_with_digits():
         for code in _CODE.finditer(transcript.text, start, end):
             value = code[0]
             if len(value) < 4 or value.isalpha() or not text[code.start()].isalnum():

@@ -5,11 +5,10 @@ from collections.abc import Iterator, Sequence
 
 from pipeline.prepare.privacy.address_ends import POSTCODE, address_end
 from pipeline.prepare.privacy.dates import DATE, SPOKEN_DATE
-from pipeline.prepare.privacy.folding import WORD
 from pipeline.prepare.privacy.kinds import Kind
 from pipeline.prepare.privacy.labels import ANY_NAME, Label
-from pipeline.prepare.privacy.lexicon import Spelling, is_misspelt, spelling_of
 from pipeline.prepare.privacy.numbers import EXTENSION, is_impersonal
+from pipeline.prepare.privacy.plausibility import is_plausible
 from pipeline.prepare.privacy.transcript import BLANK, Transcript
 from pipeline.prepare.privacy.words import is_ordinary
 
@@ -34,7 +33,7 @@ _REQUEST = re.compile(
     r"|could|can you|and your|favor|bitte|merci de|veuillez|favore)\b"
 )
 
-_WHO_ARE_YOU = ("and you are?", "who's this?", "who's calling?", "who is calling?", "who are you?")
+_WHO = re.compile(r"(?:and you are|who(?:'s| is) (?:this|calling|[a-z ]{2,24} for))\?$")
 
 _EDGE = r"(?<![\w$€£@./-])"
 _STOP = r"(?! [\w@%] | [.,/:-][0-9] )"
@@ -42,7 +41,7 @@ _CODE = rf"""{_EDGE} (?: [0-9]{{1,6}} (?: [ ][0-9]{{2,8}} ){{1,5}}
                          (?: (?: [ ]?[a-z] | [ -][0-9] ) \b (?![ '][a-z]) )?
                        | [a-z]{{2}}[0-9]{{2}} [ ] (?! and | but | for | the | was ) [a-z]{{3}}
                        | [a-z0-9]{{1,40}}+ (?: [_./-][a-z0-9]{{1,40}}+ ){{0,6}} ) {_STOP}"""
-_TOKEN = r"""(?<![^\s\0:="'`*(>]) [^\s\0\1"'`*(] [^\s\0\1"'`]{2,199}"""
+_TOKEN = r"""(?<![^\s\0:="'`*(>\#]) [^\s\0\1"'`*(] [^\s\0\1"'`]{2,199}"""
 _LOOSE_EMAIL = r"""(?<![\w.+-]) [\w.+-]{2,64}+
                    (?: @[\w-]{2,63}+ | [ ]at[ ] [\w-]{2,63}+ (?: \.[a-z]{2,8} ){1,2} )"""
 _KEYPAD_DATE = r"[0-3][0-9] [0-3][0-9] (?: 19 | 20 )? [0-9]{2} \b"
@@ -62,17 +61,7 @@ _PATTERNS = {
         **dict.fromkeys((Kind.GOV_ID, Kind.ACCOUNT, Kind.ORDER), _CODE),
     }.items()
 }
-_DIGIT_RUNS = re.compile(r"[0-9]+")
 _GROUPS = re.compile(r"[0-9]{3,6}(?: [0-9]{3,6}\b){1,5}")
-_WHOLE_DATE = re.compile(DATE, re.VERBOSE)
-_QUANTITY = re.compile(
-    r"""(?: 19 | 20 ) [0-9]{2} | [0-9]{1,2}00 | [0-9]+ \. [0-9]{1,2} | v? [0-9]{1,2} (?:\.[0-9]+)+
-      | [0-9.-]+ -? (?: st | nd | rd | th | [kmgt]b | [kcm]?[gml] | [ap]m | [xpk] | days? | hours?
-                      | digits? | characters? | bit | inch | pack | months? | years? | step )""",
-    re.VERBOSE,
-)
-_ERROR_CODE = re.compile(r"[A-Z]{1,8}[-_]?[0-9]{1,4}|0x\w+|AADSTS\w+")
-_SOURCE_CODE = re.compile(r"^[$<{%\[/]|[\w>][(\[]|://|\.\.\.|^\W+$|^x+$")
 _FREE_ADDRESS = re.compile(
     r"(?=[^\n\0\1]{0,30}[0-9])"
     r"(?:[\w' /-]|(?<=\b\w\w)\.|(?<=apt|str)\.){6,70}"
@@ -149,7 +138,7 @@ def replies(transcript: Transcript, labels: Sequence[Label]) -> Iterator[Reply]:
         if passage.role == "assistant":
             if answered:
                 requested, answered = {}, False
-            if transcript.folded.endswith(_WHO_ARE_YOU, start, end):
+            if _WHO.search(transcript.folded, max(start, end - 40), end):
                 requested[Kind.PERSON] = None
             is_brief = end - start < 40  # "And the order number"
             if index in named and (is_brief or _REQUEST.search(transcript.folded, start, end)):
@@ -192,73 +181,10 @@ def _claim(
     if kind is Kind.SECRET:
         value = re.split(r"[;&](?=\w{1,30}=)", value)[0].rstrip(".,;:)}?*")
     typed = transcript.text[start : start + len(value)]
-    if not _is_plausible(value, typed, kind, sure=sure, stated=stated):
+    if not is_plausible(value, typed, kind, sure=sure, stated=stated):
         return False
     if not (sure or stated) and is_impersonal(transcript, match):
         return False
     if kind is Kind.SECRET and value.isdigit() and (groups := _GROUPS.match(match.string, start)):
         value = groups[0]
     return transcript.claim(start, start + len(value), kind)
-
-
-def _is_plausible(value: str, typed: str, kind: Kind, *, sure: bool, stated: bool) -> bool:
-    if value.isalpha():
-        if kind in (Kind.SECRET, Kind.USERNAME):
-            is_handle = kind is Kind.USERNAME and not (typed.istitle() or typed.isupper())
-            is_promised = (stated and (sure or is_handle)) or (
-                sure
-                and is_handle
-                and spelling_of(value) >= Spelling.UNKNOWN
-                and not is_misspelt(value)
-            )
-            return is_promised and len(value) > 2 and not is_ordinary(value)
-        is_code = typed.isupper() and len(value) >= 6 and kind in (Kind.ACCOUNT, Kind.ORDER)
-        return (
-            is_code
-            and not is_ordinary(value)
-            and (sure or len(value) >= 8 or not _is_pronounceable(value))
-        )
-    digits = sum(map(str.isdigit, value))
-    match kind:
-        case Kind.EMAIL:
-            return "@" in value or not is_ordinary(value.partition(" ")[0])
-        case Kind.BIRTH_DATE:
-            return (
-                sure
-                or stated
-                or (digits >= 4 and not value.isdigit())
-                or " of " in value
-                or not digits
-            )
-        case Kind.IBAN | Kind.ADDRESS:
-            return True
-        case Kind.CVV:
-            return sure or not _QUANTITY.fullmatch(value)
-        case Kind.CARD:
-            return sure or digits > 4
-        case Kind.PHONE:
-            return not _WHOLE_DATE.match(value) and (sure or digits >= 9 or not value.isdigit())
-    if (_WHOLE_DATE.fullmatch(value) and not sure) or len(value) < 3:
-        return False
-    if _QUANTITY.fullmatch(value) and not (sure and stated and value.isdigit()):
-        return False
-    if kind in (Kind.SECRET, Kind.USERNAME):
-        if _SOURCE_CODE.search(value) and not (digits and sure and stated):
-            return False
-        if not digits:
-            is_phrase = all(map(is_ordinary, WORD.findall(value)))
-            is_promised = sure and (stated or "-" not in value)
-            return not is_phrase and (
-                is_promised or (stated and kind is Kind.USERNAME and "-" not in value)
-            )
-        if value.isdigit():
-            return sure or (4 <= digits <= 8 and kind is Kind.SECRET)
-        return (sure and stated) or (len(value) >= 6 and not _ERROR_CODE.fullmatch(typed))
-    if sure:
-        return digits >= 2 or (digits > 0 and len(value) >= 5)
-    is_jumbled = typed.isupper() or len(_DIGIT_RUNS.findall(value)) > 1
-    return digits >= 4 or (digits > 0 and len(value) >= 6 and is_jumbled and typed.isalnum())
-
-
-def _is_pronounceable(word: str) -> bool:
-    return not re.search(r"[^aeiouy]{4}|q[^u]", word)

@@ -27,7 +27,7 @@ GIVEN_NAMES = word_set("""
     harold harriet harry hassan hector heidi helen helena helga henri henrik henry hiroshi
     howard hugh hugo hussein ian ibrahim igor imani imran ines ingrid irene irina isaac isabel
     isabella isabelle ivan jackie jacob jacqueline jacques jake jamal james jamie jane janet
-    janice jared jasmine jason javier jean jeff jeffrey jen jenna jennifer jenny jens jeremy
+    janice jared jasmine jason javier jeff jeffrey jen jenna jennifer jenny jens jeremy
     jerry jess jesse jessica jill jim jimmy joan joana joanna joanne joao joe joel johan johanna
     johannes john johnny jon jonas jonathan jorge jose joseph josh joshua joyce juan judith judy
     julia julian juliana julie julien julio jurgen justin kai karen karim karin karl kate

@@ -7,7 +7,7 @@ from pipeline.prepare.privacy.kinds import Kind
 from pipeline.prepare.privacy.lexicon import Spelling, is_misspelt, spelling_of
 from pipeline.prepare.privacy.transcript import Transcript
 
-_JOINT = re.compile(r"[_.](?<=\w.)\w|[0-9](?<=[a-z]{3}.)")
+_JOINT = re.compile(r"[_.0-9](?:(?<=\w[_.])\w|(?<=[a-z]{3}[0-9]))")
 _HANDLE = re.compile(
     r"(?<![\w./@\\$#=-])[a-z][a-z0-9]{0,23}+(?:[_.][a-z0-9]{1,20}+){0,3}+(?![\w(/@=\[-]|\.\w)"
 )
@@ -20,20 +20,20 @@ _SPOKEN_OF_AS_PERSON = re.compile(
 )
 _NOT_A_HANDLE_BEFORE = re.compile(r"\b(?:the|an?|my|code|promo|coupon|model|import|install|use) $")
 _TECHNICAL = re.compile(r"base|float|uint|windows|python|office|covid|node|java|cuda|iphone|galaxy")
+_LONG_MESSAGE = 200
 
 
 def find_handles(transcript: Transcript) -> None:
     text = transcript.unclaimed()
-    for _, start, end in transcript.occurrences(
-        set(filter(_is_initial_and_name, transcript.vocabulary))
-    ):
+    logins = filter(_is_initial_and_name, transcript.vocabulary if transcript.is_english else ())
+    for _, start, end in transcript.occurrences(set(logins)):
         is_typed = transcript.passage_at(start).role == "user" and transcript.text[start].islower()
         if is_typed and not _NOT_A_HANDLE_BEFORE.search(transcript.before(start, 16)):
             transcript.claim(start, end, Kind.USERNAME)
     for passage, offset in zip(transcript.passages, transcript.starts, strict=False):
         end = offset + len(passage.text)
         is_chat = passage.role in ("user", "note") or (
-            passage.role == "assistant" and end - offset < 200
+            passage.role == "assistant" and len(passage.text) < _LONG_MESSAGE
         )
         if is_chat and _JOINT.search(text, offset, end):
             for handle in _HANDLE.finditer(text, offset, end):

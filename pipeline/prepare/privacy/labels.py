@@ -56,23 +56,23 @@ def _numbered(nouns: str) -> str:
 _MAYBE = {
     Kind.PERSON: """customer, passenger, patient, guest, recipient, payee, holder, owner, sender,
         contact, caller, driver, beneficiary, traveler, traveller, attendee, employee, author, pax,
-        actor, visitor, candidate, cliente, recebedor, destinatario, destinataire, locataire,
-        insured, policyholder, applicant, claimant, student, child, buyer, assignee, requester,
-        kunde, kundin, inhaber, empfanger, titular, titulaire, titolare, pasajero, passager,
-        passageiro, passeggero, paciente, paziente""",
+        nick, intestatario, actor, visitor, candidate, cliente, recebedor, destinatario,
+        destinataire, locataire, insured, policyholder, applicant, claimant, student, child, buyer,
+        assignee, requester, kunde, kundin, inhaber, empfanger, titular, titulaire, titolare,
+        pasajero, passager, passageiro, passeggero, paciente, paziente""",
     Kind.PHONE: """call, text, ring, reach, number, whatsapp, sms, fax, numero, nummer, llamar,
         llamame, zap, handy, appeler, rappeler, erreichbar, ligar, chiamare""",
     Kind.CARD: """card, visa, mastercard, amex, cc, tarjeta, karte, kreditkarte, carte, cartao,
         carta""",
     Kind.GOV_ID: """passport, licence, license, pasaporte, reisepass, passeport, passaporte, nie,
         sin, pan, nhs, ni, tin, ein, dl, ppsn, pps, nric, rut, nss""",
-    Kind.ACCOUNT: """reg, registration, acc, account, acct, member, membership, policy, contract,
-        id, gift card, cuenta, contrato, konto, vertrag, compte, contrat, conta, conto,
+    Kind.ACCOUNT: """badge, reg, registration, acc, account, acct, member, membership, policy,
+        contract, id, gift card, cuenta, contrato, konto, vertrag, compte, contrat, conta, conto,
         contratto""",
     Kind.ORDER: _ORDERS + ", orders",
     Kind.USERNAME: """user, login, handle, insta, instagram, discord, ig, tiktok, twitter, snap,
         snapchat, twitch, github, reddit, telegram, steam, psn, etsy, ebay, venmo, skype, wechat,
-        line id, signal, kakao, tag, alias, usuario, utente, benutzer""",
+        kakao, tag, alias, usuario, utente, benutzer""",
     Kind.SECRET: "token, key, secret, pass, pw, bearer, authorization, clave, chave",
     Kind.BIRTH_DATE: "birthday",
     Kind.ADDRESS: "street, live at, ship to, deliver to, shipping to",
@@ -119,12 +119,12 @@ _SURE = {
     Kind.SECRET: """password, passwd, pwd, passcode, passphrase, pin, pin number, pin code, otp,
         verification code, one time code, 2fa code, access code, digit code, door code, gate code,
         sms code, texted me, they texted, got a code, recovery code, backup code, memorable word,
-        secret word, code word, secret answer, first pet, seed phrase, recovery phrase, alarm code,
-        lockbox code, entry code, key safe, wifi key, my pw, mdp, security answer, api key,
-        secret key, access key, private key, account key, license key, client secret,
-        session token, bearer token, api secret, pickup code, collection code, unlock code,
-        activation code, reset code, access token, auth token, api token, refresh token,
-        contrasena, passwort, kennwort, mot de passe, senha, palavra passe""",
+        secret word, code word, secret answer, first pet, first school, lockbox, seed phrase,
+        recovery phrase, alarm code, lockbox code, entry code, key safe, wifi key, my pw, mdp,
+        security answer, api key, secret key, access key, private key, account key, license key,
+        client secret, session token, bearer token, api secret, pickup code, collection code,
+        unlock code, activation code, reset code, access token, auth token, api token,
+        refresh token, contrasena, passwort, kennwort, mot de passe, senha, palavra passe""",
     Kind.ADDRESS: """addr, where do you live, where should we send, address, street address, zip,
         zip code, postcode, postal code, direccion, domicilio, codigo postal, adresse, anschrift,
         plz, postleitzahl, code postal, endereco, morada, cep, indirizzo""",
@@ -140,6 +140,7 @@ ANY_NAME = frozenset({"name", "names", "nombre", "nom", "nome"})  # of a person 
 _PERSON_BEFORE = re.compile(
     r"""(?: \b (?: my | your | ur | his | her | their | our | the | an? | and | or | what | which
                  | hi | hello | hey | by | with | need | have | get | provide | legal | real | new
+                 | married | birth | former | preferred | nick | whose
                  | complete | customer | contact | passenger | patient | guest | holder | recipient
                  | payee | mi | su | tu | el | mein | ihr | der | mon | votre | le | meu | seu | o
                  | mio | suo | tuo | il | che | que | quel | qual | welchen )

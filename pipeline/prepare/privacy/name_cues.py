@@ -4,50 +4,21 @@ import re
 from collections.abc import Sequence
 
 from pipeline.prepare.privacy.cues import Reply
-from pipeline.prepare.privacy.folding import normalise
 from pipeline.prepare.privacy.kinds import Kind
 from pipeline.prepare.privacy.labels import ANY_NAME, Label
+from pipeline.prepare.privacy.name_phrases import (
+    BEGINNINGS,
+    CUES,
+    RELATION_WORDS,
+    SIGN_OFF_WORDS,
+    TITLE_WORDS,
+)
 from pipeline.prepare.privacy.names import CLAUSE_END, Cue, name_end
-from pipeline.prepare.privacy.transcript import BLANK, Transcript, beginnings_of
+from pipeline.prepare.privacy.transcript import BLANK, Transcript
 from pipeline.prepare.privacy.unannounced import is_topic
 from pipeline.prepare.privacy.words import WORD_NAMES
 
-_TITLES = """mr, mrs, ms, miss, mx, dr, prof, professor, sr, sra, srta, dra, senor, senora, senhor,
-    senhora, herr, herrn, frau, monsieur, madame, mme, mlle, signor, signora, sig, dott, docteur,
-    doctora, doutor, doutora, dottor, dottore, dottoressa, doktor, rev, sgt, capt"""
-_RELATIONS = """
-    wife, husband, partner, son, daughter, mother, father, mom, mum, dad, brother, sister, friend,
-    colleague, coworker, boss, manager, landlord, landlady, neighbor, neighbour, roommate, aunt,
-    uncle, cousin, niece, nephew, grandma, grandpa, grandmother, grandfather, grandson,
-    granddaughter, girlfriend, boyfriend, fiance, fiancee, teacher, tenant, nurse, spouse, kid,
-    child, toddler, baby, ex, gf, bf, flatmate, housemate, stepson, stepdaughter, nan, nana, gran,
-    granny, auntie, sis, bro, bestie, buddy, mate, carer, nanny, therapist, doctor, lawyer,
-    assistant, supervisor, in law, abuela, abuelo, hermana, hermano, amiga, amigo, oma, opa,
-    bruder, schwester, freund, freundin, kollege, kollegin, frere, soeur, amie, collegue, avo,
-    irma, irmao, nonna, nonno, sorella, fratello, amica, amico, collega, madre, padre, hijo, hija,
-    esposo, esposa, marido, mutter, vater, sohn, tochter, mann, mere, pere, fils, fille, mari,
-    femme, mae, pai, filho, filha, moglie, marito, figlio, figlia"""
-_SIGN_OFFS = """regards, sincerely, best, cheers, wishes, yours, truly, faithfully, warmly, love,
-    thanks, thank you, atentamente, saludos, saludo, gruße, grußen, gruß, grusse, grussen,
-    cordialement, atenciosamente, cumprimentos, saluti"""
-_PHRASES = {
-    Cue.LIKELY: f"""{_RELATIONS}, thanks, thank you, hi, hello, hey, dear, welcome, welcome back,
-        morning, afternoon, evening, bye, goodbye, sorry, meet you, this is, named, sign it,
-        sign it as, sign as, signed, name of, don, dona, hola, gracias, estimado, estimada, ici,
-        hallo, danke, dank, liebe, lieber, guten tag, ich bin, hier ist, hier spricht, bonjour,
-        merci, cher, chere, je suis, ola, oi, obrigado, obrigada, prezado, prezada, sou o, sou a,
-        aqui e, aqui e a, aqui e o, c est, habla, ciao, grazie, gentile, buongiorno, sono,
-        firma como, nombre de, nome de, nom de, nome di""",
-    Cue.STRONG: f"{_TITLES}, i m, im, i am, call me, calls me, i go by, soy, sou",
-    Cue.STATED: "me llamo, ich heiße, ich heisse, m appelle, me chamo, chamo me, mi chiamo",
-}
-_CUES = {normalise(p): cue for cue, phrases in _PHRASES.items() for p in phrases.split(",")}
-_TITLE_WORDS, _RELATION_WORDS, _SIGN_OFF_WORDS = (
-    frozenset(map(normalise, phrases.split(","))) for phrases in (_TITLES, _RELATIONS, _SIGN_OFFS)
-)
-_BEGINNINGS = beginnings_of(*_PHRASES.values(), _SIGN_OFFS)
-
-_TITLE = rf"(?: (?: {'|'.join(sorted(_TITLE_WORDS))} ) \b\.?[ ] ){{0,2}}"
+_TITLE = rf"(?: (?: {'|'.join(sorted(TITLE_WORDS))} ) \b\.?[ ] ){{0,2}}"
 _AFTER_CUE = re.compile(
     rf",?[ ]{{1,2}} (?: (?: is | called | again | so[ ]much ) ,?[ ] ){{0,2}} \*{{0,2}} {_TITLE}",
     re.VERBOSE,
@@ -176,21 +147,21 @@ class _Reader:
             self.read(item.end(), Cue.STRONG if is_short else Cue.FAINT)
 
     def read_cued(self) -> None:
-        for phrase, start, end in self.transcript.phrases(_BEGINNINGS, most_words=3):
-            if phrase in _SIGN_OFF_WORDS and (gap := _AFTER_SIGN_OFF.match(self.text, end)):
+        for phrase, start, end in self.transcript.phrases(BEGINNINGS, most_words=3):
+            if phrase in SIGN_OFF_WORDS and (gap := _AFTER_SIGN_OFF.match(self.text, end)):
                 self.read_last_words(gap.end(), Cue.STRONG, ends="\r\n\0,")
-            signs_off = phrase in _SIGN_OFF_WORDS and self.text.startswith(",", end)
-            cue = _CUES.get(phrase, Cue.LIKELY if signs_off and phrase != "best" else None)
+            signs_off = phrase in SIGN_OFF_WORDS and self.text.startswith(",", end)
+            cue = CUES.get(phrase, Cue.LIKELY if signs_off and phrase != "best" else None)
             if cue is None or start in self.transcript.well_known:
                 continue
-            gap = (_AFTER_TITLE if phrase in _TITLE_WORDS else _AFTER_CUE).match(self.text, end)
+            gap = (_AFTER_TITLE if phrase in TITLE_WORDS else _AFTER_CUE).match(self.text, end)
             if gap is None:
                 continue
-            if phrase in _TITLE_WORDS:
+            if phrase in TITLE_WORDS:
                 cue = self.title_cue(phrase, start)
-            elif phrase in _RELATION_WORDS and not _OWNER.search(self.transcript.before(start, 8)):
+            elif phrase in RELATION_WORDS and not _OWNER.search(self.transcript.before(start, 8)):
                 cue = Cue.FAINT
-            elif phrase in _RELATION_WORDS and gap[0] in (" ", ", "):
+            elif phrase in RELATION_WORDS and gap[0] in (" ", ", "):
                 cue = Cue.STRONG
             elif phrase == "thisis":
                 is_greeting = _SELF_INTRODUCTION.search(self.transcript.before(start, 8))
@@ -225,9 +196,11 @@ class _Reader:
         for index in sorted({transcript.index_at(start) for _, start, _ in mentions}):
             if lead := _SPEAKING.match(self.text, transcript.starts[index]):
                 self.read(lead.end(), Cue.STRONG)
-        for line in _LINE_START.finditer(self.text):
-            if self.transcript.passage_at(line.start()).role == "user":
-                self.read_last_words(line.end(), Cue.LIKELY, ends="\0")
+        for passage, end in zip(transcript.passages, transcript.starts[1:], strict=True):
+            if passage.role == "user" and ("\n" in passage.text or " -" in passage.text):
+                start = end - 1 - min(len(passage.text), 50)
+                for line in _LINE_START.finditer(self.text, start, end):
+                    self.read_last_words(line.end(), Cue.LIKELY, ends="\0")
 
     def read_beside_details(self) -> None:
         """A name written next to an email, a phone number or the like."""

@@ -34,7 +34,7 @@ NAME_WORD = re.compile(
 _SPACE = re.compile(r" {1,2}'?|(?<=\b\w)\. ?")
 CLAUSE_END = re.compile(
     r" ?(?:[.,!;:)\n\0\1]|- |$)"
-    r"| (?:and|from|here|with|my|i|by|speaking|again|last|surname|born|dob|y|und|et|e)\b"
+    r"| (?:and|from|here|with|my|i|by|speaking|again|last|surname|born|dob|btw|y|und|et|e)\b"
 )
 _DAY = re.compile(r" [0-3]?[0-9](?![0-9/.-])")
 _VERSION = re.compile(r" v?[0-9]{1,4}(?:\.[0-9]{1,3})?(?![0-9/-]| [0-9])")
@@ -86,7 +86,8 @@ def _continues(typed: str, word: re.Match[str], earlier: list[re.Match[str]], cu
         return False
     spelling = spelling_of(text)
     if earlier and not capital and typed[earlier[0].start()].isupper():
-        return spelling >= Spelling.UNKNOWN and bool(CLAUSE_END.match(word.string, word.end()))
+        least = Spelling.UNKNOWN if cue >= Cue.ANSWER else Spelling.SURNAME
+        return spelling >= least and bool(CLAUSE_END.match(word.string, word.end()))
     if spelling >= Spelling.SURNAME:
         return True
     if text in WORD_NAMES:
@@ -121,7 +122,7 @@ def _is_convincing(typed: str, folded: str, words: list[re.Match[str]], cue: Cue
     ends_clause = bool(CLAUSE_END.match(folded, end))
     if not full:
         return False
-    if first.partition("-")[0] in GIVEN_NAMES:
+    if not GIVEN_NAMES.isdisjoint(first.split("-")):
         return True
     if cue >= Cue.ANSWER:
         return written[0].isupper() or first not in WORD_NAMES or ends_clause or len(full) > 1
@@ -160,6 +161,8 @@ def looks_like_a_person(value: str) -> bool:
     if words[0] in GIVEN_NAMES and len(words) <= 2:
         return True
     spellings = [spelling_of(word) for word in words if len(word) > 1 and word not in PARTICLES]
+    if len(words) == 1:
+        return value[0].isupper() and spellings == [Spelling.GIVEN]
     is_full_name = len(spellings) > 1 and min(spellings) > Spelling.THING
     return is_full_name and max(spellings) >= Spelling.GIVEN
 

@@ -48,7 +48,7 @@ _NOT_PERSONAL_AFTER = re.compile(
 
 def find_phones(transcript: Transcript) -> None:
     text = transcript.unclaimed()
-    for start, end in transcript.stretches_with_digits:
+    for start, end in transcript.stretches_with_digits():
         for phone in _PHONE.finditer(text, start, end):
             is_bare = phone[0].isdigit()  # as likely an order number: an answer may say which
             if not (is_bare or _DATE_FIRST.match(phone[0]) or is_impersonal(transcript, phone)):
@@ -60,7 +60,7 @@ def find_phones(transcript: Transcript) -> None:
 
 def find_long_numbers(transcript: Transcript) -> None:
     text = transcript.unclaimed()
-    for start, end in transcript.stretches_with_digits:
+    for start, end in transcript.stretches_with_digits():
         for number in _LONG_NUMBER.finditer(text, start, end):
             passage = transcript.passage_at(number.start())
             # A JSON value is judged by its key: most long numbers there are times and products.

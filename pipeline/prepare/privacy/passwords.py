@@ -22,9 +22,9 @@ _REMARKS = word_set("""
 _VERB_OR_ADVERB = re.compile(r".{2,}(?:ed|ing|ly)$")
 _STATED = re.compile(r""" ?(?:is|was|its|it's|it is|:|es|ist|lautet|est|e)[ :]{1,2}$""")
 _QUOTED = re.compile(r"""(?<=")[^"\n\0\1]{3,60}(?=")|(?<=')[^'\n\0\1]{3,60}(?=')""")
-_WORDS = re.compile(r"[a-z]{2,24}(?:[ _-][a-z0-9]{1,24}){0,7}\b")
+_WORDS = re.compile(r"[a-z]{2,24}(?:[ _-][a-z0-9]{1,24}){0,23}\b")
 _ENDS = re.compile(r"[.,!;)]?(?:[\n\0]|$)|[.,!;] | (?:and|but|if|btw|lol|is|i|can|so|which)\b")
-_TRIED = re.compile(r"\b(?:it to|tried|typed|typing|key is) ([a-z]{7,30})\b")
+_TRIED = re.compile(r"\b(?:it to|used|tried|typed|typing|key is) ([a-z]{7,30})\b")
 _STRONG_PASSWORD = re.compile(
     r"(?<![^\s\0:(])(?=[^\s\0]{8,32}(?:[\s\0]|$))(?=[^\s\0]*[0-9])(?=[^\s\0]*[a-z]{2})"
     r"[A-Za-z][A-Za-z0-9]*+(?:[!@#$%&*][A-Za-z0-9]++)++[!@#$%&*]*+(?![^\s\0.,)])(?!\.\w)"
@@ -42,7 +42,7 @@ def find_worded_passwords(
             continue
         start = value_start(text, label)
         for tried in _TRIED.finditer(text, max(0, label.start - 60), label.end + 60):
-            is_made_up = spelling_of(tried[1]) >= Spelling.UNKNOWN
+            is_made_up = spelling_of(tried[1]) is Spelling.UNKNOWN
             if is_made_up and (label.sure or tried.start(1) == start):
                 transcript.claim(*tried.span(1), Kind.SECRET)
         if not (label.sure or label.phrase in ("pw", "pass")):
@@ -80,7 +80,7 @@ def _claim_words(transcript: Transcript, text: str, start: int) -> None:
     end = start + len(" ".join(words))
     if words and _ENDS.match(text, end) and (len(words) >= 3 or len(words[0]) >= 3):
         # "correct horse battery" begins like a remark, but none goes on like that.
-        is_phrase = len(words) >= 3 and _could_be_secret(words[1:])
+        is_phrase = len(words) >= 8 or (len(words) >= 3 and _could_be_secret(words[1:]))
         if is_phrase or _could_be_secret(words):
             transcript.claim(start, end, Kind.SECRET)
 

@@ -6,8 +6,9 @@ and anchored to the start of its run.
 
 import ipaddress
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
+from pipeline.prepare.privacy.cards import find_cards
 from pipeline.prepare.privacy.kinds import Kind
 from pipeline.prepare.privacy.transcript import Transcript
 
@@ -22,6 +23,7 @@ _SPELLED_EMAIL = re.compile(
           | [ ]at[ ] (?: gmail | hotmail | outlook | yahoo | icloud ) (?: \.[a-z]{2,3} ){1,2} ))""",
     re.VERBOSE,
 )
+_SPELLED_AT = re.compile(r"at(?:[)\]]| (?:gmail|hotmail|outlook|yahoo|icloud)\.)")
 _AT_SIGNS = re.compile(r"(?:@|%40)(?:[^\0]{0,128}(?:@|%40))*+")
 _LONGEST_MAILBOX = 132
 _NOT_AN_EMAIL = re.compile(r"^git@|@[1-4]x\.\w+$")
@@ -87,13 +89,7 @@ _VERSION_CUE = re.compile(r"\b(?:v|ver|version|versao|build|firmware|release|sec
 _PUBLIC_IPS = frozenset({"8.8.8.8", "8.8.4.4", "1.1.1.1"})
 
 _MAC = re.compile(r":(?<=\b[0-9a-f]{2}:)(?:[0-9a-f]{2}:){4}[0-9a-f]{2}\b")
-_HIDDEN_CARD = re.compile(r"(?:[*•x]{4}[ -]?|(?:visa|amex|card) (?:x|\.{3}|\*{1,3}))([0-9]{4})\b")
-_DIGIT_RUN = re.compile(r"[0-9](?:[ \t\n.,/_-]{0,3}+[0-9]){8,}+")
-_EXPIRY_AND_CVV = re.compile(
-    r"[^\0\d]{1,16}[01]?[0-9] ?/ ?[0-9]{2,4}[ ,\n]{1,3}(?:c[a-z]{2}:? ?)?([0-9]{3,4})\b"
-)
 _DIGITS = re.compile(r"[0-9]+")
-_YEARS = re.compile(r"(?:(?:19|20)[0-9]{2}|[0-9]{2}00)+")
 
 
 def find_keys(transcript: Transcript) -> None:
@@ -116,27 +112,25 @@ def find_shapes(transcript: Transcript) -> None:
     if "@" in folded or "%40" in folded:
         _find_emails(transcript)
         _claim_all(transcript, _HANDLE, Kind.USERNAME, unless=_NOT_A_HANDLE.fullmatch)
-    if "at" in vocabulary and ("dot" in vocabulary or "com" in vocabulary or "at]" in folded):
+    if "at" in vocabulary and ("dot" in vocabulary or _SPELLED_AT.search(folded)):
         _claim_all(transcript, _SPELLED_EMAIL, Kind.EMAIL)
 
-    for start, end in transcript.stretches_with_digits:
-        for iban in _IBAN.finditer(folded, start, end):
-            transcript.claim(iban.start(), iban.start() + _iban_length(iban[0]), Kind.IBAN)
-        for gov_id in _GOV_ID.finditer(folded, start, end):
-            transcript.claim(*gov_id.span(), Kind.GOV_ID)
-        for ip in _IP.finditer(folded, start, end):
-            if _is_host(ip[0]) and not _VERSION_CUE.search(transcript.before(ip.start())):
-                transcript.claim(*ip.span(), Kind.IP)
-        for mac in _MAC.finditer(folded, start, end):
-            transcript.claim(mac.start() - 2, mac.end(), Kind.NUMBER)
-        for last_four in _HIDDEN_CARD.finditer(folded, start, end):
-            transcript.claim(*last_four.span(1), Kind.CARD)
-        for run in _DIGIT_RUN.finditer(folded, start, end):
-            for card in _cards_in(folded, *run.span()):
-                if not transcript.is_public(*card):
-                    transcript.claim(*card, Kind.CARD)
-                    if cvv := _EXPIRY_AND_CVV.match(folded, card[1]):
-                        transcript.claim(*cvv.span(1), Kind.CVV)
+    for start, end in transcript.stretches_with_digits():
+        _find_numeric_shapes(transcript, start, end)
+
+
+def _find_numeric_shapes(transcript: Transcript, start: int, end: int) -> None:
+    folded = transcript.folded
+    for iban in _IBAN.finditer(folded, start, end):
+        transcript.claim(iban.start(), iban.start() + _iban_length(iban[0]), Kind.IBAN)
+    for gov_id in _GOV_ID.finditer(folded, start, end):
+        transcript.claim(*gov_id.span(), Kind.GOV_ID)
+    for ip in _IP.finditer(folded, start, end):
+        if _is_host(ip[0]) and not _VERSION_CUE.search(transcript.before(ip.start())):
+            transcript.claim(*ip.span(), Kind.IP)
+    for mac in _MAC.finditer(folded, start, end):
+        transcript.claim(mac.start() - 2, mac.end(), Kind.NUMBER)
+    find_cards(transcript, start, end)
 
 
 def _find_emails(transcript: Transcript) -> None:
@@ -186,35 +180,3 @@ def _is_host(candidate: str) -> bool:
         return False
     is_network_or_mask = candidate.endswith(".0") or candidate.startswith("255.")
     return not (address.is_loopback or is_network_or_mask or candidate in _PUBLIC_IPS)
-
-
-def _cards_in(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
-    """Card numbers in a run of digit groups, which may go on to an expiry date or a CVV."""
-    groups = list(_DIGITS.finditer(text, start, end))
-    sizes = [len(group[0]) for group in groups]
-    # Any spacing will do for a whole run, but a list or a decimal must not pass by chance.
-    whole = "".join(group[0] for group in groups)
-    if len(whole) in (15, 16) and _is_card(whole) and not set(text[start:end]) & set(".,/"):
-        yield start, end
-        return
-    first = 0
-    while first < len(groups):
-        digits, found = "", None
-        is_fraction = first > 0 and sizes[first] > 4 and text[groups[first].start() - 1] in ".,"
-        for last in range(first, first if is_fraction else min(first + 5, len(groups))):
-            digits += groups[last][0]
-            in_fours = sizes[first : last + 1] == [4, 4, 4, 4] and not _YEARS.fullmatch(digits)
-            if _is_card(digits) or (in_fours and ", " not in text[start : start + 6]):
-                found = last
-            if found is not None or sizes[last] < 4 or sizes[first] != 4:
-                break
-        if found is not None:
-            yield groups[first].start(), groups[found].end()
-        first = (found or first) + 1
-
-
-def _is_card(digits: str) -> bool:
-    if not 13 <= len(digits) <= 19 or digits[0] not in "23456" or _YEARS.fullmatch(digits):
-        return False
-    doubled = (sum(divmod(2 * int(digit), 10)) for digit in digits[-2::-2])
-    return (sum(map(int, digits[::-2])) + sum(doubled)) % 10 == 0  # Luhn's check

@@ -4,19 +4,23 @@ import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence, Set
-from functools import cached_property
 from itertools import accumulate, chain
 from typing import NamedTuple
 
 from pipeline.prepare.privacy.folding import WORD, fold
 from pipeline.prepare.privacy.kinds import PLACEHOLDER, Finding, kind_named
+from pipeline.prepare.privacy.words import word_set
 
 # Patterns match neither of these, so none runs from one passage into the next or into a finding.
 BREAK, BLANK = "\0", "\1"
 
+_ASCII_WORD = re.compile(r"([a-z0-9]+)")  # twice as fast as WORD
+_DIGIT = re.compile(r"[0-9]")
+_GERMAN = word_set("ich und nicht bitte ist mit habe")
+_ROMANCE = word_set("que por para una uma pour je est che sono non nao hola bonjour")
 _LONGEST_GAP = 3  # between the words of one value, as in ") -"
 _STRETCH_WITH_DIGITS = re.compile(r"[0-9](?:[^\0]{0,24}[0-9])*+")
-_STRETCH_MARGIN = 12  # room for the letters and signs at either end of a number
+_MARGIN = 12  # room for the letters and signs at either end of a number
 _ESCAPED_SPACE = re.compile(r"\\[nrt]")
 
 
@@ -53,22 +57,38 @@ class Transcript:
         self.placeholders = list(self.findings)
         self.folded = self.unclaimed()
 
-        gaps_and_words = WORD.split(self.folded)
+        gaps_and_words = (_ASCII_WORD if self.folded.isascii() else WORD).split(self.folded)
         self.words = gaps_and_words[1::2]
         self._indices: dict[str, list[int]] = defaultdict(list)
         for index, word in enumerate(self.words):
             self._indices[word].append(index)
         self.vocabulary = set(self._indices)
-        self._edges = list(accumulate(map(len, gaps_and_words)))
-
-    @cached_property
-    def stretches_with_digits(self) -> list[tuple[int, int]]:
-        """Where the patterns for numbers need to look, which is little of most chats."""
-        return [
-            (max(0, stretch.start() - _STRETCH_MARGIN), stretch.end() + _STRETCH_MARGIN)
+        self._stretches = [
+            (stretch[0], self._with_margins(*stretch.span()))
             for stretch in _STRETCH_WITH_DIGITS.finditer(self.folded)
             if len(stretch[0]) >= 3
         ]
+        self.is_german = len(_GERMAN & self.vocabulary) > 1
+        self.is_english = not self.is_german and len(_ROMANCE & self.vocabulary) < 2
+        self._edges = list(accumulate(map(len, gaps_and_words)))
+
+    def stretches_with_digits(self) -> list[tuple[int, int]]:
+        """Where the patterns for numbers still need to look, which is little of most chats."""
+        text = self.unclaimed()
+        self._stretches = [
+            (digits, span)
+            for digits, span in self._stretches
+            if _DIGIT.search(text, *span) and not (digits in self.public and digits.isdigit())
+        ]
+        return [span for _, span in self._stretches]
+
+    def _with_margins(self, start: int, end: int) -> tuple[int, int]:
+        """A margin stops at its passage's edge, or it could cut the next number in two."""
+        first = max(0, start - _MARGIN)
+        last = self.folded.find(BREAK, end, end + _MARGIN)
+        return max(
+            first, self.folded.rfind(BREAK, first, start)
+        ), end + _MARGIN if last < 0 else last + 1
 
     def is_public(self, start: int, end: int) -> bool:
         return self.folded[start:end] in self.public

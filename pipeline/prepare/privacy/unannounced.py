@@ -1,16 +1,13 @@
 """Names that nothing announces, found by their spelling and their place in the sentence."""
 
 import re
-from collections.abc import Iterator
-from functools import lru_cache
-from typing import NamedTuple
 
 from pipeline.prepare.privacy.kinds import Kind
-from pipeline.prepare.privacy.lexicon import Spelling, spelling_of
-from pipeline.prepare.privacy.name_evidence import ENOUGH, TAKES_A_PERSON, points_for
-from pipeline.prepare.privacy.names import NAME_WORD, ORGANISATIONS, PARTICLES, name_parts
+from pipeline.prepare.privacy.lexicon import Spelling
+from pipeline.prepare.privacy.name_candidates import Candidate, name_candidates
+from pipeline.prepare.privacy.name_evidence import ENOUGH, points_for
+from pipeline.prepare.privacy.names import name_parts
 from pipeline.prepare.privacy.transcript import Transcript
-from pipeline.prepare.privacy.words import FUNCTION_WORDS, WORD_NAMES, word_set
 
 # Brands and public figures have names too, and show it by how they are spoken of.
 _TOPIC_BEFORE = re.compile(
@@ -38,55 +35,78 @@ _CASE_BEFORE = re.compile(r"(?:call|ring|phon|complain|enquir|inquir|worr)\w* ab
 _CASE_AFTER = re.compile(r"'s (?:account|order|booking|claim|policy|appointment|bill|card)\b")
 _GAP = re.compile(r",? (?:and|&|or|y|e|et|und) |, ?| ")
 _GAP_BEFORE = re.compile(rf"(?:{_GAP.pattern})$")
-_NEXT_WORD = re.compile(rf" (?:[a-z]\.? ){{0,2}}(?:(?:{'|'.join(sorted(PARTICLES))}) ){{0,2}}")
-_GERMAN = word_set("ich und nicht bitte ist")  # which gives every noun a capital
-_ROMANCE = word_set("que por para una uma pour je est che sono non nao hola")
-_SHORT_NAMES = word_set("an da di do ho le ma mi na su tu ya yo")  # function words too
-_MOST_WORDS = 4
-
-
-class _Candidate(NamedTuple):
-    start: int
-    end: int
-    words: list[str]
-    spellings: list[Spelling]
+_LOGIN_WORD = re.compile(r"[a-z]{4,}")
 
 
 def find_unannounced_names(transcript: Transcript) -> None:
     text = transcript.unclaimed()
-    candidates = list(_candidates(transcript, text))
-    if not candidates:
-        return
-    familiar = _words_of_known_people(transcript)
-    people = [(start, end) for start, end, kind in transcript.findings if kind is Kind.PERSON]
-    starts, ends = {start for start, _ in people}, {end for _, end in people}
-    names = []
-    # Twice: whoever is listed before a name shows as one only after that name is found.
-    for is_second_look in (False, True):
-        for start, end, words, spellings in candidates:
-            if start in starts:
-                continue
-            before = _GAP_BEFORE.search(text, max(0, start - 6), start)
-            after = _GAP.match(text, end)
-            is_listed = bool(before and before.start() in ends) or bool(
-                after and after.end() in starts
-            )
-            if spellings == [Spelling.WORD_OR_GIVEN] and transcript.text[start].islower():
-                is_listed = bool(is_listed and before and "and" in before[0])  # not "I will, Ann"
-            if is_second_look and not is_listed:
-                continue
-            is_familiar = not familiar.isdisjoint(words)
-            least = ENOUGH - 4 * is_familiar - 2 * is_listed
-            if points_for(transcript, start, end, spellings, least=least) >= least:
-                names.append((start, end, words, is_familiar))
-                starts.add(start)
-                ends.add(end)
-        if not names:
-            return
-    topics = _topic_words(transcript, candidates)
-    for start, end, words, is_familiar in names:
+    candidates = list(name_candidates(transcript, text))
+    names = _Weighing(transcript).names_among(candidates) if candidates else []
+    # One telling mention, by either side, settles it for the whole conversation.
+    topics = _topic_words(transcript, candidates) if names else set()
+    for (start, end, words, _), is_familiar in names:
         if start not in transcript.well_known and (is_familiar or topics.isdisjoint(words)):
             transcript.claim(start, end, Kind.PERSON)
+
+
+class _Weighing:
+    """Less evidence will do for a word known from elsewhere, or listed beside another name."""
+
+    def __init__(self, transcript: Transcript) -> None:
+        self._transcript = transcript
+        self._starts: set[int] = set()
+        self._ends: set[int] = set()
+        self._of_names: set[str] = set()
+        self._of_logins: set[str] = set()
+        for start, end, kind in transcript.findings:
+            value = transcript.folded[start:end]
+            if kind is Kind.PERSON:
+                self._starts.add(start)
+                self._ends.add(end)
+                self._of_names.update(name_parts(value))
+            elif kind in (Kind.EMAIL, Kind.USERNAME):
+                self._of_logins.update(_LOGIN_WORD.findall(value.partition("@")[0]))
+
+    def names_among(self, candidates: list[Candidate]) -> list[tuple[Candidate, bool]]:
+        """Each name, and whether a word of it was familiar."""
+        # The further uses of a name that is already found need no weighing.
+        left = [
+            one
+            for one in candidates
+            if not self._of_names.issuperset(one.words) or one.spellings[0] < Spelling.UNKNOWN
+        ]
+        names = [one for one in left if self._is_a_name(one, self._is_listed(one))]
+        # Whoever is listed before a name shows as one only after that name is found.
+        earlier = (one for one in reversed(left) if names and one.start not in self._starts)
+        names += [one for one in earlier if self._is_listed(one) and self._is_a_name(one, True)]
+        return [(name, self._is_familiar(name)) for name in names]
+
+    def _is_a_name(self, candidate: Candidate, is_listed: bool) -> bool:
+        start, end, _, spellings = candidate
+        least = ENOUGH - 4 * self._is_familiar(candidate) - 2 * is_listed
+        if points_for(self._transcript, start, end, spellings, least=least) < least:
+            return False
+        self._starts.add(start)
+        self._ends.add(end)
+        return True
+
+    def _is_familiar(self, candidate: Candidate) -> bool:
+        return any(
+            spelling >= Spelling.UNKNOWN and (word in self._of_names or word in self._of_logins)
+            for word, spelling in zip(candidate.words, candidate.spellings, strict=True)
+        )
+
+    def _is_listed(self, candidate: Candidate) -> bool:
+        start, end, _, spellings = candidate
+        if not self._starts:
+            return False
+        text = self._transcript.folded
+        before = _GAP_BEFORE.search(text, max(0, start - 6), start)
+        follows = before is not None and before.start() in self._ends
+        if spellings == [Spelling.WORD_OR_GIVEN] and self._transcript.text[start].islower():
+            return follows and text.endswith("and ", 0, start)  # and not "I will, Ann"
+        after = _GAP.match(text, end)
+        return follows or (after is not None and after.end() in self._starts)
 
 
 def is_topic(transcript: Transcript, start: int, end: int) -> bool:
@@ -100,8 +120,7 @@ def is_topic(transcript: Transcript, start: int, end: int) -> bool:
     )
 
 
-def _topic_words(transcript: Transcript, candidates: list[_Candidate]) -> set[str]:
-    """One telling mention, by either side, settles it for the whole conversation."""
+def _topic_words(transcript: Transcript, candidates: list[Candidate]) -> set[str]:
     topics: set[str] = set()
     topic_end = -1
     for start, end, words, _ in candidates:
@@ -110,74 +129,3 @@ def _topic_words(transcript: Transcript, candidates: list[_Candidate]) -> set[st
             topics.update(words)
             topic_end = end
     return topics
-
-
-def _words_of_known_people(transcript: Transcript) -> set[str]:
-    """The parts of the names found so far, and the words in people's emails and logins."""
-    words: set[str] = set()
-    for start, end, kind in transcript.findings:
-        value = transcript.folded[start:end]
-        if kind is Kind.PERSON:
-            words.update(name_parts(value))
-        elif kind in (Kind.EMAIL, Kind.USERNAME):
-            words.update(re.findall(r"[a-z]{4,}", value.partition("@")[0]))
-    return {word for word in words if spelling_of(word) >= Spelling.UNKNOWN}
-
-
-@lru_cache(maxsize=65_536)
-def _may_begin_a_name(word: str) -> bool:
-    if word in TAKES_A_PERSON or word == "st" or not word.isalpha():
-        return False
-    return word == "o" or spelling_of(word) > Spelling.THING
-
-
-def _candidates(transcript: Transcript, text: str) -> Iterator[_Candidate]:
-    vocabulary, typed = transcript.vocabulary, transcript.text
-    is_german = len(_GERMAN & vocabulary) > 1
-    # In another language, a word that the English dictionary lacks is nothing unusual.
-    is_english = not is_german and len(_ROMANCE & vocabulary) < 2
-    end = 0
-    for _, start, _ in transcript.occurrences(set(filter(_may_begin_a_name, vocabulary))):
-        word = NAME_WORD.match(text, start) if start >= end else None
-        if word is None or text[start - 1] == "'":
-            continue
-        spelling = spelling_of(word[0])
-        trusts_capitals = typed[start].isupper() and not is_german
-        if spelling <= Spelling.THING or not (
-            trusts_capitals
-            or spelling >= Spelling.GIVEN
-            or (is_english and spelling >= Spelling.WORD_OR_GIVEN)
-        ):
-            continue
-        words, spellings, end = [word[0]], [spelling], word.end()
-        while len(words) < _MOST_WORDS and (gap := _NEXT_WORD.match(text, end)):
-            word = NAME_WORD.match(text, gap.end())
-            if not word or not _goes_on(typed, start, spellings, word, is_english=is_english):
-                break
-            words.append(word[0])
-            spellings.append(spelling_of(word[0]))
-            end = word.end()
-        yield _Candidate(start, end, words, spellings)
-
-
-def _goes_on(
-    typed: str, start: int, earlier: list[Spelling], word: re.Match[str], *, is_english: bool
-) -> bool:
-    spelling = spelling_of(word[0])
-    if word[0] in _SHORT_NAMES and typed[word.start() : word.end()].istitle():
-        return typed[start].isupper()
-    if word[0] in ORGANISATIONS or word[0] in FUNCTION_WORDS or len(word[0]) < 2:
-        return False
-    if typed[start].islower() and earlier == [Spelling.UNKNOWN] and spelling >= Spelling.GIVEN:
-        return False  # a typing slip, and then a name
-    if typed[word.start()].isupper():
-        if typed[start].islower() and earlier[0] < Spelling.GIVEN:
-            return False
-        # After a given name even a word is a surname, if no title is being written: "Ann Pepper".
-        is_surname = len(earlier) == 1 and earlier[0] is Spelling.COMMON_GIVEN
-        return spelling > Spelling.THING or (
-            is_surname and typed[word.start() : word.end()].istitle()
-        )
-    is_name_like = spelling >= (Spelling.UNKNOWN if is_english else Spelling.SURNAME)
-    is_colour_or_trade = word[0] in WORD_NAMES and earlier == [Spelling.COMMON_GIVEN]
-    return typed[start].islower() and (is_name_like or (is_colour_or_trade and word[0] != "will"))

@@ -14,10 +14,10 @@ FUNCTION_WORDS = word_set("""
     another any anybody anyone anything anyway are aren around as at back be because been before
     behind being below between both but by can cannot cant could couldn did didn didnt do does doesn
     doesnt doing don dont down during each either else enough even ever every everybody everyone
-    everything everytime few for from had has hasn have haven havent having he hello her here hers
-    hey hi him his how however i if im in instead into is isn isnt it its ive just let lets many
-    maybe me might mine more most much must my myself nah neither never no nobody none nope nor not
-    nothing now of off oh ok okay on once only onto or other our ours out over per perhaps phew
+    everything everytime few for from had has hasn hasnt have haven havent having he hello her here
+    hers hey hi him his how however i if im in instead into is isn isnt it its ive just let lets
+    many maybe me might mine more most much must my myself nah neither never no nobody none nope nor
+    not nothing now of off oh ok okay on once only onto or other our ours out over per perhaps phew
     please pls plz quite rather really same she should since so some somebody someone something
     sorry still such sure than thank thanks that thats the their them then there these they this
     those though through thx till to too uh um umm under unless until up upon us very via was wasn
@@ -112,6 +112,7 @@ _CONTENT_WORDS = word_set("""
     water way weak weather web website week weekend weird welcome went whatever whole wide wife wifi
     window wire wish woman wonder word work world worried worry worse worst worth wow wrap write
     written wrong wrote year yellow yesterday zero zip zone
+    wasnt wouldnt couldnt shouldnt arent werent theyre
     bean covid gee soo earlier grow impatient milk russian sauce signal
     monday tuesday wednesday thursday friday saturday sunday january february march july september
     october november december american australian british canadian chinese dutch english european
@@ -128,10 +129,10 @@ _CONTENT_WORDS = word_set("""
 
 # Both a word and a name: masked only where it is used as a name.
 GIVEN_WORDS = word_set("""
-    amber angel april archer art ash aspen august autumn basil bill blossom bob brook candy
-    carol chase cherry chip chuck clay cliff clover cooper crystal daisy dawn dean destiny don drew
-    earl ember eve faith fern frank gene ginger grace grant guy harmony hazel heather holly honey
-    hope hunter iris ivy jack jade jay joy june juniper lily mark mason max may melody mercy mia
+    amber angel april archer art ash aspen august autumn basil bill blossom bob brook candy carol
+    chase cherry chip chuck clay cliff clover cooper crystal daisy dawn dean destiny don drew earl
+    ember eve faith fern frank gene ginger grace grant guy harmony hazel heather holly honey hope
+    hunter iris ivy jack jade jay jean joy june juniper lily mark mason max may melody mercy mia
     miles misty nick olive opal pat patience pearl penny poppy precious raven ray reed rich river
     rob robin rose rowan ruby rusty sage sandy scout sky skye sue summer sunny tanner violet wade
     will willow wren""")
