@@ -164,3 +164,11 @@ def test_rows_wait_for_their_conversation_and_attach_when_it_arrives(workspace):
     assert workspace.facts()["007"]["intent"] == "refund"
     assert {row["source"] for row in workspace.exported("ratings")} == {"human", "survey"}
     assert "match no" not in workspace.import_rows("labels", [rows["labels"]]).out
+
+
+def test_a_yes_or_no_about_recommending_is_not_the_score(tmp_path):
+    header = ["conversation_id", "Would recommend", "Why recommend us?", "score"]
+    rows = [["a", 1, "", 9], ["b", 0, "", 3], ["c", 1, "", 8]]
+    assert scores(survey(save(tmp_path, [header, *rows]))) == [("a", "9"), ("b", "3"), ("c", "8")]
+    with pytest.raises(ChatgaugeError, match="no score is above 5"):
+        survey(save(tmp_path, [row[:3] for row in [header, *rows]]))

@@ -72,7 +72,10 @@ class SqlSource:
                 before = load_position(self.cursor, fingerprint)
                 if before and (start := read_from(connection, rows.c[name], before)) is not None:
                     wanted = select(self._changed(header, layout, name, start))
-            if (order := _row_number(table, layout)) and "order by" not in self._query.lower():
+            # Rows with no time or sequence have only their order, which the query may give.
+            is_timed = "at" in layout.places or "sequence" in layout.places
+            has_own_order = not is_timed and "order by" in self._query.lower()
+            if (order := _row_number(table, layout)) and not has_own_order:
                 wanted = wanted.order_by(wanted.selected_columns[order])
             yield from read_rows(table, _streamed(connection, wanted), self._settings)
         self.cursor = cursor

@@ -55,6 +55,7 @@ def shown_cause(error: Exception, url: URL) -> str:
     if isinstance(error, DataError):  # its words quote the value
         return "a value does not fit its type; check the casts in the query"
     cause = str(getattr(error, "orig", None) or error).strip().partition("\n")[0]
+    cause = cause.partition(" with text ")[0]  # SQLite quotes a cell that it cannot decode
     options = url.normalized_query.items()
     secrets = [
         url.password,

@@ -4,14 +4,12 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime
-from itertools import islice
 from pathlib import Path
 from unicodedata import normalize
-from zoneinfo import available_timezones
 
 from pipeline.ingest.canonical import BadRecord
 from pipeline.ingest.items import SetAside
-from pipeline.ingest.tables.cells import column_name, is_missing, read_nested
+from pipeline.ingest.tables.cells import column_name, is_missing
 from pipeline.ingest.tables.imported import (
     MissingColumn,
     converted,
@@ -21,7 +19,8 @@ from pipeline.ingest.tables.imported import (
 )
 from pipeline.ingest.tables.names import spellings
 from pipeline.ingest.tables.ratings import RatingRow, conversation_id
-from pipeline.ingest.tables.rows import Table, unwatched
+from pipeline.ingest.tables.rows import Table
+from pipeline.ingest.tables.survey_headers import read_survey_header
 from pipeline.ingest.times import Clock, UnreadableTime
 from pipeline.model.conversation import Rejected
 from pipeline.model.errors import ChatgaugeError
@@ -36,6 +35,7 @@ UNANSWERED = SetAside("responses with no score")
 UNFINISHED = SetAside("unfinished responses beside a finished one")
 PREVIEW = SetAside("previews and test responses")
 
+_NEEDED = ("conversation_id", "score")
 _NPS = spellings("nps nps_score nps_rating net_promoter_score net_promoter")
 _ANY_SCORE = spellings("score rating value answer")
 _COLUMNS = {
@@ -69,35 +69,22 @@ class _Survey:
         self, table: Table, columns: dict[str, tuple[str, ...]], metric: Metric, settings: Settings
     ) -> None:
         self._table, self._metric = table, metric
-        top = [row for row in islice(table.rows(unwatched), 2) if not isinstance(row, Rejected)]
-        # Qualtrics has two more header rows: the questions, then JSON. SurveyMonkey has one.
-        self._is_qualtrics = any('"ImportId"' in cell for _, cells in top for cell in cells)
-        is_monkey = "respondentid" in map(column_name, table.header) and top and not top[0][1][0]
-        extra = [r for r in top if self._is_qualtrics and r[0] <= _last_with_json(top)]
-        extra = extra or top[: bool(is_monkey)]
-        self._header_ends = extra[-1][0] if extra else 0
-        self._head = table.head[len(extra) :]
-        self._titles = [" ".join(c) for c in zip(table.header, *(r[1] for r in extra), strict=True)]
+        self._header = read_survey_header(table)
         self._places = find_columns(table, columns)
         if "conversation_id" not in self._places:
-            raise MissingColumn(table, ["conversation_id"], ["conversation_id", "score"])
+            raise MissingColumn(table, ["conversation_id"], _NEEDED)
         place, self._is_surely_nps = self._score_column()
-        # SurveyMonkey may spread one question over several columns, of which the first is named.
-        after = range(place + 1, len(table.header) if is_monkey else 0)
-        self._span = slice(
-            place, next((p for p in after if table.header[p]), max(after.stop, place + 1))
-        )
+        self._span = self._header.span(place)
         self._clock: Clock | None = None
         if (at := self._places.get("at")) is not None:
-            about = read_nested(extra[-1][1][at]) if extra else None
-            zone = about.get("timeZone") if isinstance(about, dict) else None
-            if isinstance(zone, str) and zone in available_timezones():
-                settings = settings.model_copy(update={"timezone": zone})
-            self._clock = Clock(settings, table.file, lambda: table.column(at))
+            zoned = settings.model_copy(
+                update={"timezone": self._header.zone(at) or settings.timezone}
+            )
+            self._clock = Clock(zoned, table.file, lambda: table.column(at))
 
     def rows(self) -> Iterator[RatingRow | Rejected | SetAside]:
         answers: list[Answer] = []
-        for item in converted(self._table, self._answer, self._header_ends):
+        for item in converted(self._table, self._answer, self._header.last_line):
             if isinstance(item, tuple):
                 answers.append(item)
             else:
@@ -116,37 +103,39 @@ class _Survey:
         if named := find_columns(self._table, {"nps": _NPS}):
             return named["nps"], True
         grouped = [p for p, name in enumerate(header) if name + _QUALTRICS_GROUP in header]
-        asked = grouped or [
-            place
-            for place, title in enumerate(self._titles)
-            if _RECOMMEND.search(title)
-            and _QUALTRICS_GROUP not in title
-            and self._has_scores(place)
+        titles = [self._header.title(place) for place in range(len(header))]
+        asked = [
+            p for p, t in enumerate(titles) if _RECOMMEND.search(t) and _QUALTRICS_GROUP not in t
         ]
-        if len(asked) > 1:
+        scored = list(find_columns(self._table, {"score": _ANY_SCORE}).values())
+        # "Why would you recommend us?" has words for answers, and "Would you?" has 0 or 1.
+        likely = grouped or [p for p in asked if self._highest(p) > 5] or scored
+        likely = likely or [p for p in asked if self._highest(p) >= 0] or asked[:1]
+        if len(likely) > 1:
             raise ChatgaugeError(
                 f"{self._table.file} has several questions that could be the NPS, in columns "
-                f"{', '.join(str(place + 1) for place in asked)}. Name the right one nps."
+                f"{', '.join(str(place + 1) for place in likely)}. Name the right one nps."
             )
-        if asked:
-            return asked[0], bool(grouped)
-        if scored := find_columns(self._table, {"score": _ANY_SCORE}):
-            return scored["score"], "type" in self._places
-        if any(map(_SATISFACTION.search, self._titles)):
+        if likely:
+            return likely[0], bool(grouped) or "type" in self._places
+        if any(map(_SATISFACTION.search, titles)):
             raise ChatgaugeError(
                 f"{self._table.file} has a satisfaction score but no NPS from 0 to 10. "
                 "To chart CSAT, add it to the conversations as a column csat."
             )
-        raise MissingColumn(self._table, ["score"], ["conversation_id", "score"])
+        raise MissingColumn(self._table, ["score"], _NEEDED)
 
-    def _has_scores(self, place: int) -> bool:
-        """A question such as "Why would you recommend us?" has words for answers."""
-        cells = [row[place] for row in self._head if row[place]]
-        return 2 * sum(bool(_SCORE.fullmatch(cell[:100])) for cell in cells) >= len(cells)
+    def _highest(self, place: int) -> int:
+        """Of the first answers to a question; -1 unless most of them are scores."""
+        rows, span = self._table.head[len(self._header.more) :], self._header.span(place)
+        answers = [cell for row in rows for cell in row[span] if cell]
+        scores = [int(score[1]) for cell in answers if (score := _SCORE.fullmatch(cell[:100]))]
+        return max(scores) if 2 * len(scores) > len(answers) else -1
 
     def _answer(self, row: list[str]) -> list[Answer | SetAside]:
         cells = {field: row[place] for field, place in self._places.items()}
-        if self._is_qualtrics and column_name(cells.get("status", "")) in _QUALTRICS_TESTS:
+        is_qualtrics = self._header.tool == "qualtrics"
+        if is_qualtrics and column_name(cells.get("status", "")) in _QUALTRICS_TESTS:
             return [PREVIEW]
         if "nps" not in column_name(cells.get("type", "nps")):
             raise BadRecord("the survey's type is not nps, so its score is on another scale")
@@ -173,12 +162,8 @@ class _Survey:
 
     def _check_scale(self, values: list[str]) -> None:
         is_doubtful = not self._is_surely_nps and len(values) >= FEWEST_TO_DOUBT_THE_SCALE
-        if is_doubtful and set(values) <= set("12345"):
+        if is_doubtful and (set(values) <= set("12345") or set(values) == set("01")):
             raise ChatgaugeError(
-                f"{self._table.file}: every score is from 1 to 5, which looks like CSAT and not "
+                f"{self._table.file}: no score is above 5, which looks like CSAT and not "
                 "like NPS from 0 to 10. If these are NPS answers, name the column nps."
             )
-
-
-def _last_with_json(rows: list[tuple[int, list[str]]]) -> int:
-    return max(line for line, cells in rows if any('"ImportId"' in cell for cell in cells))
