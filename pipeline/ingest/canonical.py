@@ -3,10 +3,10 @@
 import dataclasses
 import math
 from datetime import datetime
-from typing import Any
+from typing import Any, get_args
 
 from pipeline.ingest.documents.shapes.messages import (
-    ROLES,
+    UNKNOWN_ROLE,
     has_body,
     read_message,
     read_messages,
@@ -14,19 +14,19 @@ from pipeline.ingest.documents.shapes.messages import (
 )
 from pipeline.ingest.documents.shapes.parts import is_part, tool_call
 from pipeline.ingest.documents.values import as_text, first, is_true
+from pipeline.ingest.items import BadRecord as BadRecord
 from pipeline.ingest.times import Clock, UnreadableTime
-from pipeline.model.conversation import Conversation, Message, ToolCall
+from pipeline.model.conversation import Conversation, Message, Role, ToolCall
 
 MAX_MESSAGES = 20_000
 MAX_NAME_CHARS = 500
 FIELDS = frozenset(field.name for field in dataclasses.fields(Conversation))
 
+_USUAL_KEYS = FIELDS.union(Message.__annotations__, ToolCall.__annotations__, ["arguments"])
+_OUR_ROLES = get_args(Role)
 _TIME_KEYS = ("at", "timestamp", "created_at", "createdat", "sent_at", "time")
+_NO_ANSWER = (None, "", "N/A", "n/a", "NA", "null", "None")
 _TRUTHS = {"true": True, "yes": True, "false": False, "no": False}
-
-
-class BadRecord(ValueError):
-    """Names the field and the fault. It never quotes a value: that is not de-identified yet."""
 
 
 def to_conversation(record: object, clock: Clock) -> Conversation:
@@ -41,6 +41,16 @@ def to_conversation(record: object, clock: Clock) -> Conversation:
     messages: list[Message] = []
     for number, message in enumerate(listed, 1):
         try:
+            # Most messages of most files are ours already, or nearly.
+            if type(message) is dict and message.get("role") in _OUR_ROLES:
+                role, text = message["role"], message.get("content")
+                size = len(message) if type(text) is str else 0
+                if size == 2:
+                    messages.append({"role": role, "content": text})
+                    continue
+                if size == 3 and (at := read_time(message, "at", clock)):
+                    messages.append({"role": role, "content": text, "at": at})
+                    continue
             messages += _messages(message, clock)
         except BadRecord as error:
             raise BadRecord(f"message {number}: {error}") from None
@@ -63,25 +73,20 @@ def to_conversation(record: object, clock: Clock) -> Conversation:
 def _object(value: object, what: str) -> dict[str, Any]:
     if not isinstance(value, dict):
         raise BadRecord(f"{what} is not a JSON object")
+    if value.keys() <= _USUAL_KEYS:
+        return value
     return {name.strip().lower(): item for name, item in value.items()}
 
 
 def _messages(value: object, clock: Clock) -> list[Message]:
-    if type(value) is dict and type(value.get("content")) is str and len(value) < 4:
-        # Most messages of most files. The rest take the long way.
-        role = ROLES.get(str(value.get("role")))
-        if role and len(value) == 2:
-            return [{"role": role, "content": value["content"]}]
-        if role and (at := read_time(value, "at", clock)):
-            return [{"role": role, "content": value["content"], "at": at}]
     fields = _object(value, "it")
     role = role_of(fields)
     if role is None and "role" not in fields and is_part(fields):
         return read_messages([fields], "assistant")  # an item of the Responses API
     if role is None:
-        raise BadRecord("role is not user, assistant, system or tool")
+        raise BadRecord(UNKNOWN_ROLE)
     content, calls = fields.get("content"), fields.get("tool_calls") or fields.get("function_call")
-    if not (calls or has_body(fields) or "refusal" in fields):
+    if not ("content" in fields or calls or has_body(fields) or "refusal" in fields):
         raise BadRecord("content is missing")
     if "role" in fields and (type(content) is str or (calls and content is None)):
         messages: list[Message] = [{"role": role, "content": content}]
@@ -92,7 +97,7 @@ def _messages(value: object, clock: Clock) -> list[Message]:
             messages[0]["tool_call_id"] = call_id
     else:
         messages = read_message(fields, role)
-    key = next((key for key in _TIME_KEYS if key in fields), "at")
+    key = next(filter(fields.__contains__, _TIME_KEYS), "at")
     at, name = read_time(fields, key, clock), read_name(fields, "name")
     for message in messages:
         if name and message["role"] == role:
@@ -115,6 +120,8 @@ def _call(value: object) -> ToolCall:
 
 def read_name(fields: dict[str, Any], field: str) -> str | None:
     value = fields.get(field)
+    if type(value) is str and len(value) <= MAX_NAME_CHARS:
+        return value.strip() or None
     if value is None or value != value:  # data frames write NaN for an empty cell
         return None
     if type(value) is float and value.is_integer():
@@ -150,7 +157,7 @@ def _outcomes(outcomes: object) -> dict[str, bool | int | float]:
     known = {
         name: value
         for name, value in outcomes.items()
-        if value not in (None, "") and value == value
+        if value not in _NO_ANSWER and value == value
     }
     return {name: read_outcome(value) for name, value in known.items()}
 
@@ -159,7 +166,7 @@ def read_outcome(value: Any) -> bool | int | float:
     try:
         if isinstance(value, str):
             word = value.strip().lower()
-            value = _TRUTHS[word] if word in _TRUTHS else float(word)
+            value = _TRUTHS[word] if word in _TRUTHS else (int if word.isdecimal() else float)(word)
         if isinstance(value, int | float) and math.isfinite(value):
             return value
     except (ValueError, OverflowError):

@@ -14,6 +14,10 @@ from pipeline.model.conversation import Conversation, Message, Rejected
 PieceKind = Literal["call", "summary", "tool", "said", "facts", "test"]
 
 
+class BadRecord(ValueError):
+    """Names the field and the fault. It never quotes a value: that is not de-identified yet."""
+
+
 @dataclass(slots=True, kw_only=True)
 class Piece:
     """A part of a conversation. Its other parts may be anywhere, in any file of any run."""

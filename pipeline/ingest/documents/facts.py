@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 
 from pipeline.ingest.canonical import MAX_NAME_CHARS, BadRecord, read_name, read_outcome
-from pipeline.ingest.documents.values import Record, as_list, as_text, first
+from pipeline.ingest.documents.values import Record, as_list, as_text
 from pipeline.model.conversation import Conversation
 
 CONVERSATION_KEYS = (
@@ -31,7 +31,10 @@ _NOT_A_WORD = re.compile(r"\W+")
 
 
 def name_in(record: Record, *keys: str) -> str | None:
-    return read_name({keys[0]: first(record, *keys)}, keys[0])
+    for key in keys:
+        if key in record and (name := read_name(record, key)):
+            return name
+    return None
 
 
 def facts_in(metadata: Record, labels: object = None) -> Conversation:

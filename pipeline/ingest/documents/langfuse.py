@@ -91,8 +91,8 @@ def _facts(record: Record) -> Conversation:
     facts = facts_in(as_record(record.get("metadata")), first(record, "tags", "traceTags"))
     facts.id = name_in(record, "sessionId", "session_id") or facts.id
     facts.user_id = name_in(record, "userId", "user_id") or facts.user_id
-    if (environment := name_in(record, "environment")) not in (None, "default"):
-        facts.tags["environment"] = str(environment)
+    if (environment := name_in(record, "environment")) and environment.lower() != "default":
+        facts.tags["environment"] = environment
     return facts
 
 

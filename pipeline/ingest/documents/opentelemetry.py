@@ -34,9 +34,9 @@ def read(record: Record, place: Place) -> list[Item] | None:
     if not any(key.startswith(_PREFIXES_IN_USE) for key in attributes):
         return [SetAside("spans that are not about a model")]
     asked, answered = _spelt_out(attributes, "input"), _spelt_out(attributes, "output")
-    kind = str(first(attributes, *_KIND_KEYS) or record.get("span_kind") or "").lower()
+    kind = str(first(attributes, *_KIND_KEYS) or record.get("span_kind") or "").strip().lower()
     has_call = asked or "ai.prompt.messages" in attributes or "gen_ai.input.messages" in attributes
-    step = _STEPS.get(kind, "model" if has_call and not kind else "other")
+    step = _STEPS.get(kind, "model" if has_call and kind != "chain" else "other")
     status = first(as_record(record.get("status")) or record, "code", "status_code")
     span = Span(
         step=step,

@@ -14,11 +14,15 @@ PAGE_KEYS = key_names("""
 _MESSAGE_KEYS = {"role", "content", "name", "tool_calls", "tool_call_id", "parts", "from", "value"}
 
 
+def is_bare_message(value: Any) -> bool:
+    """It names no conversation, so it belongs to one with those beside it."""
+    return is_message(value) and value.keys() <= _MESSAGE_KEYS
+
+
 def records_on_page(value: object) -> list[Any] | None:
     """None unless this is only a wrapper. Ask once no format has claimed it as a record."""
     if isinstance(value, list):
-        is_chat = value and all(is_message(m) and m.keys() <= _MESSAGE_KEYS for m in value)
-        return [{"messages": value}] if is_chat else value
+        return [{"messages": value}] if value and all(map(is_bare_message, value)) else value
     if not isinstance(value, dict):
         return None
     inside = [value[key] for key in value if key in PAGE_KEYS]

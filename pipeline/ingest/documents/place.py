@@ -30,8 +30,10 @@ class Place:
 
     def time(self, record: Record, *keys: str) -> datetime | None:
         """A time that the user's own code wrote. Without a zone, it is in the project's."""
-        key = next((key for key in keys if first(record, key) is not None), None)
-        return read_time(record, key, self.clock) if key else None
+        for key in keys:
+            if key in record and (at := read_time(record, key, self.clock)):
+                return at
+        return None
 
     def utc_time(self, record: Record, *keys: str) -> datetime | None:
         """A time that a vendor wrote. Without a zone, it is in UTC."""

@@ -4,12 +4,13 @@ import re
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
 from functools import partial
+from itertools import islice
 from typing import BinaryIO
 
-from pipeline.ingest.canonical import BadRecord
+from pipeline.ingest.canonical import MAX_MESSAGES, BadRecord
 from pipeline.ingest.documents.formats import read_record
 from pipeline.ingest.documents.lines import read_values
-from pipeline.ingest.documents.pages import records_on_page
+from pipeline.ingest.documents.pages import is_bare_message, records_on_page
 from pipeline.ingest.documents.place import WrongExport
 from pipeline.ingest.documents.values import Record
 from pipeline.ingest.items import Item
@@ -44,25 +45,28 @@ def read_documents(open_stream: OpenStream, file: str, settings: Settings) -> It
         return items
 
     held: list[Item] = []
-    unknown = 0
+    unknown: list[Record] = []
     with closing(_items(open_stream, file, read)) as items:
         for item in items:
             if isinstance(item, tuple):
-                unknown += 1
+                unknown += [] if has_known else [item[1]]
                 item = Rejected(file, item[0], _UNKNOWN)
-            held.append(item)
-            if has_known:
-                yield from held
-                held.clear()
-            elif len(held) >= RECORDS_TRIED:
-                if unknown:
+            if not has_known and unknown:
+                held.append(item)
+                if len(held) >= RECORDS_TRIED:
                     break
-                yield from held
-                held.clear()
-    if unknown and not has_known:
-        yield from read_flat_records(partial(_rows, open_stream, file), file, settings)
-    else:
+                continue
+            while held:
+                yield held.pop(0)
+            yield item
+    if has_known or not unknown:
         yield from held
+    elif all(map(is_bare_message, unknown)):
+        rows = list(islice(_rows(open_stream, file), MAX_MESSAGES + 1))
+        yield from (row for row in rows if isinstance(row, Rejected))
+        yield from read({"messages": [r[1] for r in rows if isinstance(r, tuple)]}, 1) or []
+    else:
+        yield from read_flat_records(partial(_rows, open_stream, file), file, settings)
 
 
 def _items(
@@ -70,29 +74,26 @@ def _items(
 ) -> Generator[Item | tuple[int, Record], None, None]:
     """A record that `read` does not know comes as it is, with its line."""
     last_line = position = 0
-
-    def unpack(value: object, line: int) -> Iterator[Item | tuple[int, Record]]:
-        nonlocal last_line, position
-        items = read(value, line) if isinstance(value, dict) else None
-        if items is None and (listed := records_on_page(value)) is not None:
-            for record in listed:
-                yield from unpack(record, line)
-            return
-        last_line, position = line, position + 1 if line == last_line else 1
-        if items is None and isinstance(value, dict):
-            yield line, value
-            return
-        if items is None:
-            cause = str(value) if isinstance(value, BadRecord) else "not a JSON object"
-            items = [Rejected(file, line, cause)]
-        for item in items:
-            # In a page, or a file of one long line, the line alone would not find it.
-            if position > 1 and isinstance(item, Rejected):
-                item = Rejected(file, line, f"record {position}: {item.cause}")
-            yield item
-
-    for line, value in read_values(open_stream):
-        yield from unpack(value, line)
+    for line, whole in read_values(open_stream):
+        waiting = [whole]
+        while waiting:
+            value = waiting.pop()
+            items = read(value, line) if isinstance(value, dict) else None
+            if items is None and (listed := records_on_page(value)) is not None:
+                waiting += reversed(listed)
+                continue
+            last_line, position = line, position + 1 if line == last_line else 1
+            if items is None and isinstance(value, dict):
+                yield line, value
+                continue
+            if items is None:
+                cause = str(value) if isinstance(value, BadRecord) else "not a JSON object"
+                items = [Rejected(file, line, cause)]
+            for item in items:
+                # In a page, or a file of one long line, the line alone would not find it.
+                if position > 1 and isinstance(item, Rejected):
+                    item = Rejected(file, line, f"record {position}: {item.cause}")
+                yield item
 
 
 def _rows(open_stream: OpenStream, file: str) -> Iterator[tuple[int, Record] | Rejected]:

@@ -7,11 +7,12 @@ from typing import BinaryIO
 
 from pipeline.ingest.canonical import BadRecord
 from pipeline.ingest.documents.pages import PAGE_KEYS
-from pipeline.ingest.documents.parsing import MAX_RECORD_BYTES, TOO_DEEP, TOO_LONG
+from pipeline.ingest.documents.parsing import MAX_RECORD_BYTES, NOT_UTF8, TOO_DEEP, TOO_LONG
 
 _CHUNK_BYTES = 1_000_000
 _DEEPEST_PAGE = 8
 _GAP = re.compile(r"(?:[ \t\r\n,:]+|\xef\xbb\xbf)*")
+_UTF16_MARKS = ("\xff\xfe", "\xfe\xff")
 _DECODER = json.JSONDecoder(parse_int=str, parse_float=str, strict=False)
 
 Cut = tuple[int, bytes | BadRecord]
@@ -51,7 +52,7 @@ class Scanner:
             except _TooLong:
                 yield from self._page(depth + 1)
         except BadRecord as error:
-            if not self._skip_to(f"\n{indent}{{"):
+            if not self._skip_record(indent):
                 error = BadRecord(f"{error}; nothing after it could be read")
             yield line, error
 
@@ -83,6 +84,8 @@ class Scanner:
                 held = len(self._text) - self._at
                 if is_cut and held > MAX_RECORD_BYTES:
                     raise _TooLong(TOO_LONG) from None
+                if self._text.startswith(_UTF16_MARKS):
+                    raise BadRecord(NOT_UTF8) from None
                 line = self._line + self._text.count("\n", self._at, error.pos)
                 if not is_cut or not self._read(min(held * 3, MAX_RECORD_BYTES + 1 - held)):
                     fault = error.msg.removesuffix(" at").removesuffix(" starting").lower()
@@ -103,14 +106,15 @@ class Scanner:
             if self._at < len(self._text) or not self._read():
                 return self._text[self._at : self._at + 1]
 
-    def _skip_to(self, opening: str) -> bool:
+    def _skip_record(self, indent: str) -> bool:
         """After a broken record, the next one is the next to start in the same column."""
-        while (found := self._text.find(opening, self._at)) < 0:
-            self._advance(max(self._at, len(self._text) - len(opening)))
+        opening = re.compile(rf"\n{re.escape(indent)}[{{\[]")
+        while not (found := opening.search(self._text, self._at)):
+            self._advance(max(self._at, len(self._text) - len(indent) - 1))
             if not self._read():
                 self._text, self._at = "", 0
                 return False
-        self._advance(found)
+        self._advance(found.start())
         return True
 
     def _advance(self, to: int) -> None:

@@ -56,6 +56,8 @@ def _item(raw: Record, conversation: Record, id_: str | None, place: Place) -> I
     text = first(content, "text", "markdownText", "textFallback") or html_text(
         content.get("htmlText")
     )
+    if not text and content.get("type") in ("text", None):
+        return SetAside("messages with no text")
     facts = facts_in(as_record(conversation.get("metadata")))
     facts.id = id_ or ""
     message: Message = {"role": "assistant", "content": str(text or f"[{content.get('type')}]")}

@@ -129,7 +129,9 @@ def _encloses(outer: Turn, inner: Turn) -> bool:
         return inner.answer == outer.answer and (ended_at is None or 0 <= left <= most)
     if not inner.calls or (outer.calls and outer.calls.isdisjoint(inner.calls)):
         return False
-    return ended_at is None or left >= 0
+    if ended_at is None:  # unless the call was sent that answer, and so came after it
+        return not inner.history or inner.history[-1].answer != outer.answer
+    return left >= 0
 
 
 def _as_one(one: Said, other: Said) -> Said:

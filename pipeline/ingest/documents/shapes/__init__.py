@@ -1,1 +1,1 @@
-"""The shapes in which model APIs and frameworks write messages. Nothing here rejects a record."""
+"""The shapes in which model APIs and frameworks write messages."""

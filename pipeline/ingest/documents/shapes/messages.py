@@ -1,6 +1,5 @@
 """One message of OpenAI, Anthropic, Gemini, LangChain, OpenTelemetry or the AI SDK, as ours."""
 
-from itertools import groupby
 from typing import Any
 
 from pipeline.ingest.documents.shapes.parts import (
@@ -11,6 +10,7 @@ from pipeline.ingest.documents.shapes.parts import (
     tool_result,
 )
 from pipeline.ingest.documents.values import Record, as_list, as_record, as_text, first, records_in
+from pipeline.ingest.items import BadRecord
 from pipeline.model.conversation import Message, Role
 
 _NAMES_OF_ROLES: dict[Role, str] = {
@@ -22,6 +22,9 @@ _NAMES_OF_ROLES: dict[Role, str] = {
 ROLES: dict[str, Role] = {
     name: role for role, names in _NAMES_OF_ROLES.items() for name in names.split()
 }
+_SPEAKERS = ("user", "assistant", "system")
+UNKNOWN_ROLE = "role is not user, assistant, system or tool"
+_ROLE_KEYS = ("role", "from", "sender", "speaker", "author", "type")
 _BODY_KEYS = ("content", "parts", "text", "value", "message", "body", "blocks")
 
 
@@ -30,8 +33,10 @@ def role_of(raw: Record) -> Role | None:
     name = raw.get("role")
     if type(name) is str and name in ROLES:
         return ROLES[name]
+    if raw.keys().isdisjoint(_ROLE_KEYS):
+        return None
     raw = _unwrapped(raw)
-    name = str(first(raw, "role", "from", "sender", "speaker", "author", "type")).strip().lower()
+    name = str(first(raw, *_ROLE_KEYS)).strip().lower()
     if name == "function" and "role" not in raw:  # the type of a tool call
         return None
     return ROLES.get(name.removesuffix("chunk").removesuffix("message"))
@@ -47,9 +52,6 @@ def has_body(raw: Record) -> bool:
 
 def read_message(raw: Record, role: Role) -> list[Message]:
     """Tool results travel inside other messages, so one may turn out to be several, or none."""
-    body = raw.get("content")
-    if len(raw) == 2 and type(body) is str and role != "tool" and not body.startswith("[{"):
-        return [{"role": role, "content": body}] if body else []
     raw = _unwrapped(raw)
     body = first(raw, *_BODY_KEYS, "refusal")
     content = _content(body, role)
@@ -69,13 +71,21 @@ def read_message(raw: Record, role: Role) -> list[Message]:
 def read_messages(items: list[Any], default: Role) -> list[Message]:
     """A list of messages, among which may stand bare parts, as in the Responses API."""
     messages: list[Message] = []
-    for are_messages, run in groupby(map(_from_pair, items), is_message):
-        if are_messages:
-            for raw in run:
-                messages += read_message(raw, role_of(raw) or _named_role(raw, messages))
-        else:
-            messages += _messages(read_parts(list(run)), default)
-    return messages
+    parts: list[Any] = []
+    for raw in items:
+        # Histories are resent again and again, and are mostly plain text.
+        if type(raw) is dict and len(raw) == 2 and raw.get("role") in _SPEAKERS and not parts:
+            text = raw.get("content")
+            if type(text) is str and text and text[0] != "[":
+                messages.append({"role": raw["role"], "content": text})
+                continue
+        if not is_message(raw := _from_pair(raw)):
+            parts.append(raw)
+            continue
+        if parts:
+            messages, parts = messages + _messages(read_parts(parts), default), []
+        messages += read_message(raw, role_of(raw) or _named_role(raw, messages, default))
+    return messages + _messages(read_parts(parts), default) if parts else messages
 
 
 def _content(body: Any, role: Role) -> Content:
@@ -115,11 +125,15 @@ def _from_pair(item: Any) -> Any:
     return item
 
 
-def _named_role(raw: Record, before: list[Message]) -> Role:
+def _named_role(raw: Record, before: list[Message], default: Role) -> Role:
     """Some frameworks put the tool's or the agent's own name where the role belongs."""
     asking = next((m for m in reversed(before) if m["role"] != "tool"), None)
     called = [call["function"]["name"] for call in asking.get("tool_calls", ())] if asking else []
-    return "tool" if raw["role"] in called or "tool_call_id" in raw else "assistant"
+    if raw["role"] in called or "tool_call_id" in raw:
+        return "tool"
+    if default == "user" and not any(message["role"] == "user" for message in before):
+        raise BadRecord(UNKNOWN_ROLE)  # it could as well be the user
+    return "assistant"
 
 
 def _is_tool_definition(body: object) -> bool:

@@ -17,6 +17,7 @@ _UNSAID = re.compile(r"thinking|reasoning|step-start|item_reference", re.IGNOREC
 _CALL_KEYS = ("function_call", "functionCall", "toolUse")
 _RESULT_KEYS = ("function_response", "functionResponse", "toolResult")
 _FILE_KEYS = ("inline_data", "inlineData", "file_data", "fileData", "image")
+_MARKS_OF_PARTS = {"toolName", *_CALL_KEYS, *_RESULT_KEYS}
 _CALL_ID_KEYS = ("call_id", "tool_call_id", "tool_use_id", "toolCallId", "toolUseId", "id")
 
 
@@ -32,7 +33,7 @@ def read_parts(parts: list[Any]) -> Content:
     for part in parts:
         if isinstance(part, dict):
             _add(part, content)
-        elif part is not None:
+        elif part not in (None, ""):
             content.texts.append(as_text(part))
     return content
 
@@ -43,9 +44,7 @@ def is_part(value: object) -> bool:
         return False
     kind = value.get("type")
     if not isinstance(kind, str):
-        return value.keys() == {"text"} or bool(
-            first(value, "toolName", *_CALL_KEYS, *_RESULT_KEYS)
-        )
+        return value.keys() == {"text"} or not _MARKS_OF_PARTS.isdisjoint(value)
     return kind in _TEXT or bool(
         _CALL.fullmatch(kind)
         or _RESULT.fullmatch(kind)

@@ -78,15 +78,16 @@ def _find_output(value: Any, by_model: bool) -> list[Message]:
 def _read(value: Any, role: Role) -> list[Message]:
     if isinstance(value, list) and len(value) == 1 and _is_list_of_messages(value[0]):
         value = value[0]  # LangChain sends a batch of one
-    if isinstance(value, dict) and "parts" in value and not value.get("role"):
-        value = {**value, "role": role}
     items = value if isinstance(value, list) else [value]
-    if any(isinstance(item, dict) for item in items):
+    is_usual = items and type(items[0]) is dict and "role" in items[0]
+    if not is_usual and any(isinstance(item, dict) for item in items):
         # OpenTelemetry's events, and choices, wrap each message.
         items = [as_record(as_record(item).get("message")) or item for item in items]
+        # Gemini may leave the role out.
+        items = [{"role": role, **i} if type(i) is dict and "parts" in i else i for i in items]
         if not any(is_message(item) or is_part(item) for item in items):
             return []
-    return read_messages([item for item in items if item != ""], role)
+    return read_messages(items, role)
 
 
 def _is_whole(value: Record) -> bool:
