@@ -1,4 +1,4 @@
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Literal
 
 SentimentShift = Literal["worse", "better", "none"]
@@ -33,10 +33,10 @@ class Measures:
     asked_for_human: bool
     sentiment_shift: SentimentShift
     opening: str  # the user's first words that say what they came for
-    handed_off: bool = False
-    corrected_assistant: bool = False
-    assistant_repeated: bool = False
-    sentiment_start: Mood = "neutral"
-    sentiment_end: Mood = "neutral"
-    reply_seconds: float | None = None  # the median wait for a reply
-    evidence: dict[Shown, int] = field(default_factory=dict)  # the message that shows each signal
+    handed_off: bool
+    corrected_assistant: bool
+    assistant_repeated: bool
+    sentiment_start: Mood
+    sentiment_end: Mood
+    reply_seconds: float | None  # the median wait for a reply; None without times
+    evidence: dict[Shown, int]  # the index of the message that shows each signal that is set

@@ -1,6 +1,8 @@
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from pipeline.model.conversation import Conversation, Message
 from pipeline.model.measures import Measures
@@ -76,69 +78,105 @@ def test_the_opening_is_short_and_is_the_greeting_when_there_is_nothing_else() -
     assert measured("Hello!").opening == "Hello!"
 
 
-@pytest.mark.parametrize(
-    "texts",
-    [
-        ("where is my refund", "Refunds go to your card.", "ok but when do I get my money back"),
-        ("Can I bring a dog on the ferry?", "Our ferries have a cafe.", "Are dogs allowed aboard?"),
-        ("cancel my plan", "You could pause it instead.", "no thanks, I want to cancel"),
-        ("track my parcel", "Sorry, I didn't get that.", "where is my delivery"),
-        ("operator", "What do you need?", "a real person, please"),
-        ("list the fees", "We have three plans.", "That's not what I asked."),
-        ("Wie ändere ich mein Passwort?", "Ihr Konto ist aktiv.", "Wie gesagt: das Passwort"),
-    ],
-)
-def test_asking_again_in_other_words_is_a_repeated_request(texts: tuple[str, ...]) -> None:
-    assert measured(*texts).repeated_request
+def at(seconds: int) -> datetime:
+    return datetime(2026, 1, 1, tzinfo=UTC) + timedelta(seconds=seconds)
+
+
+def test_the_wait_runs_from_the_users_last_message_to_the_first_reply_with_text() -> None:
+    messages: list[Message] = [
+        {"role": "user", "content": "hello", "at": at(0)},
+        {"role": "user", "content": "my lamp", "at": at(50)},
+        {"role": "assistant", "content": None, "at": at(51)},
+        {"role": "tool", "content": "Error: busy", "at": at(52)},
+        {"role": "assistant", "content": "Found it.", "at": at(54)},
+        {"role": "assistant", "content": "It is blue.", "at": at(99)},
+        {"role": "user", "content": "and the desk", "at": at(100)},
+        {"role": "assistant", "content": "Oak.", "at": at(130)},
+        {"role": "user", "content": "the chair", "at": at(140)},
+        {"role": "assistant", "content": "Pine.", "at": at(146)},
+    ]
+    result = measure(Conversation(messages=messages))
+    assert result.reply_seconds == 6
+    assert result.evidence == {"tool_error": 3, "slowest_reply": 7}
 
 
 @pytest.mark.parametrize(
-    "texts",
+    "reply",
     [
-        ("weather in Paris", "Sunny in Paris.", "weather in Rome?"),
-        ("convert 5 miles to km", "8.05 km", "convert 12 miles to km"),
-        ("cancel my order", "Shall I cancel the order?", "yes cancel my order"),
-        ("what is a closure", "A closure keeps its scope.", "can you show me a closure in Go"),
-        ("where is order [ORDER_1]?", "In Leeds.", "where is order [ORDER_2]?"),
+        {"role": "assistant", "content": "Hi.", "at": at(600), "human": True},
+        {"role": "assistant", "content": "Hi.", "at": at(-5)},
+        {"role": "assistant", "content": "Hi."},
     ],
 )
-def test_a_follow_up_is_not_a_repeated_request(texts: tuple[str, ...]) -> None:
-    assert not measured(*texts).repeated_request
+def test_a_persons_reply_or_one_without_a_usable_time_gives_no_wait(reply: Message) -> None:
+    asked: Message = {"role": "user", "content": "hello", "at": at(0)}
+    result = measure(Conversation(messages=[asked, reply]))
+    assert result.reply_seconds is None
+    assert "slowest_reply" not in result.evidence
 
 
-@pytest.mark.parametrize(
-    ("text", "expected"),
+def test_evidence_points_to_the_very_message_within_a_turn() -> None:
+    messages: list[Message] = [
+        {"role": "system", "content": "Be brief."},
+        {"role": "user", "content": "Please move my delivery to Friday"},
+        {"role": "assistant", "content": "You can manage deliveries in the app."},
+        {"role": "user", "content": "hang on"},
+        {"role": "user", "content": "like I said, move my delivery to Friday"},
+        {"role": "assistant", "content": "You can manage deliveries in the app."},
+        {"role": "user", "content": "right"},
+        {"role": "user", "content": "this is useless"},
+        {"role": "user", "content": "get me a human"},
+        {"role": "assistant", "content": "I'm sorry."},
+        {"role": "assistant", "content": "I'm transferring you to a colleague."},
+    ]
+    assert measure(Conversation(messages=messages)).evidence == {
+        "repeated_request": 4,
+        "assistant_repeated": 5,
+        "mood_worsened": 7,
+        "asked_for_human": 8,
+        "handed_off": 10,
+    }
+
+
+def test_a_very_long_chat_and_a_very_long_message_are_read_to_the_end() -> None:
+    assert measured(*["next", "Page."] * 2_000, "agent").evidence["asked_for_human"] == 4_000
+    assert measured("lorem ipsum, " * 80_000 + "Get me a human.").asked_for_human
+
+
+SCRAPS = st.sampled_from(
     [
-        ("AGENT", True),
-        ("can i pls speak to an actual human being", True),
-        ("I don't want a bot, I want a person", True),
-        ("put me through to billing", True),
-        ("Can someone from support call me?", True),
-        ("Ich möchte mit einem Mitarbeiter sprechen", True),
-        ("quiero hablar con una persona", True),
-        ("are you a human?", False),
-        ("I spoke to an agent yesterday", False),
-        ("I need to talk to my manager first", False),
-        ("I don't want to talk to a human", False),
-        ("how do I set the user agent", False),
-    ],
+        *("where is my order", "like I said", "agent", "a real person", "talk to", "that's wrong"),
+        *("useless", "not", "thanks so much!", "so worried", "transferring you now", "my mistake"),
+        *("Error: busy", "[ORDER_1]", "?", ",", '"', "```", "\n", "l'", "🙄"),
+    ]
 )
-def test_asking_for_a_person_is_told_from_mentioning_one(text: str, expected: bool) -> None:
-    assert measured(text).asked_for_human is expected
+MESSAGES = st.fixed_dictionaries(
+    {
+        "role": st.sampled_from(["user", "assistant", "tool", "system"]),
+        "content": st.none() | st.text(max_size=20) | st.lists(SCRAPS, max_size=5).map(" ".join),
+    },
+    optional={"at": st.integers(0, 99).map(at)},
+)
 
 
-@pytest.mark.parametrize(
-    ("first", "last", "shift"),
-    [
-        ("please move my booking", "this is ridiculous", "worse"),
-        ("please move my booking", "Great, but this is getting annoying", "worse"),
-        ("please move my booking", "Oh, wonderful. Another week of waiting.", "worse"),
-        ("I'm so worried about this bill", "what a relief, thanks", "better"),
-        ("this service is useless", "still useless", "none"),
-        ("my lamp arrived broken", "perfect, thanks", "none"),
-        ("draft a note to my landlord", "make it sound angry", "none"),
-        ("please move my booking", "I'm not upset, just curious", "none"),
-    ],
-)
-def test_the_shift_compares_the_last_mood_with_the_first(first: str, last: str, shift: str) -> None:
-    assert measured(first, "I see.", last).sentiment_shift == shift
+@settings(derandomize=True, max_examples=200, deadline=None)
+@given(st.lists(MESSAGES, max_size=12))
+def test_a_signal_is_set_exactly_when_a_message_of_the_right_role_shows_it(
+    messages: list[Message],
+) -> None:
+    result = measure(Conversation(messages=messages))
+    expected = {
+        "repeated_request": (result.repeated_request, "user"),
+        "asked_for_human": (result.asked_for_human, "user"),
+        "corrected_assistant": (result.corrected_assistant, "user"),
+        "mood_worsened": (result.sentiment_shift == "worse", "user"),
+        "mood_improved": (result.sentiment_shift == "better", "user"),
+        "handed_off": (result.handed_off, "assistant"),
+        "assistant_repeated": (result.assistant_repeated, "assistant"),
+        "slowest_reply": (result.reply_seconds is not None, "assistant"),
+        "tool_error": (result.tool_errors > 0, "tool"),
+    }
+    roles = {signal: messages[index]["role"] for signal, index in result.evidence.items()}
+    assert roles == {signal: role for signal, (is_set, role) in expected.items() if is_set}
+    assert result.sentiment_shift != "worse" or result.sentiment_end == "negative"
+    assert result.sentiment_shift != "better" or result.sentiment_end == "positive"

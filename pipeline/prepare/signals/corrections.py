@@ -1,0 +1,69 @@
+"""Whether the user told the assistant that it had something wrong."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from pipeline.prepare.signals.answers import invites_an_answer
+from pipeline.prepare.signals.scorecard import Evidence, Scorecard
+from pipeline.prepare.signals.topic import topic_of
+from pipeline.prepare.signals.turns import Passage, Turn
+from pipeline.prepare.signals.words import QUESTION
+
+_DISAGREEING = frozenset(("corrects", "contradicts", "calls_wrong", "contrasts"))
+_SCORECARD = Scorecard("corrected_assistant")
+
+
+def correction(turns: Sequence[Turn]) -> int | None:
+    """The first message that corrects the assistant."""
+    for said, evidence in candidates(turns):
+        if _SCORECARD.score(evidence) > 0:
+            return said.message_with_most(lambda message: len(_DISAGREEING & message.cues))
+    return None
+
+
+def candidates(turns: Sequence[Turn]) -> Iterator[tuple[Passage, Evidence]]:
+    for previous, turn in pairwise(turns):
+        said, before, after = turn.user, previous.reply, turn.reply
+        if previous.answered_by_person or not _may_correct(turn, before):
+            continue
+        yield (
+            said,
+            {
+                "corrects": "corrects" in said.cues,
+                "contradicts": "contradicts" in said.cues,
+                "calls_wrong": "calls_wrong" in said.cues,
+                "denies_a_word_of_the_reply": _denies_a_word(said, before),
+                "takes_up_the_reply": not said.topic.isdisjoint(before.topic),
+                "own_mistake": "own_mistake" in said.cues,
+                "says_so": "says_so" in said.cues,
+                "is_friendly": not said.cues.isdisjoint(("thanks", "praise", "content")),
+                "is_a_question": QUESTION in said.words,
+                "is_long": len(said.words) > 35,
+                "reply_invited_it": invites_an_answer(before),
+                "reply_did_it": "did_it" in before.cues,
+                "reply_dodged": not before.cues.isdisjoint(("deflects", "hedges", "refuses")),
+                "next_reply_admits": "admits" in after.cues,
+                "next_reply_concedes": "concedes" in after.cues,
+                "next_reply_apologises": "sorry" in after.cues,
+            },
+        )
+
+
+def _may_correct(turn: Turn, before: Passage) -> bool:
+    said, after = turn.user, turn.reply
+    if "corrects" in said.cues or "contrasts" in said.cues:
+        return True
+    # A reply that backs down does so at once. Further on, it has caught a slip of its own.
+    if not said.topic or not (after.opens_with("admits") or after.opens_with("concedes")):
+        return False
+    is_one_exchange = len(said.messages) == len(after.messages) == 1
+    return bool(_DISAGREEING & said.cues) or (is_one_exchange and not invites_an_answer(before))
+
+
+def _denies_a_word(said: Passage, reply: Passage) -> bool:
+    """As in "Thursday, not Tuesday", after the assistant said Tuesday."""
+    return any(
+        not topic_of(said.words[hit.end : hit.end + 2]).isdisjoint(reply.topic)
+        for hit in said.hits
+        if hit.cue == "contrasts"
+    )
