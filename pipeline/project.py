@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from hashlib import sha256
-from importlib.resources import files
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -96,12 +95,3 @@ class Project:
             raise ChatgaugeError("Another run is at work on this project. Wait for it.") from None
         with lock:
             yield
-
-
-def write_settings_template(folder: Path) -> Path:
-    path = folder / SETTINGS_FILE
-    if path.exists():
-        raise ChatgaugeError(f"{path} exists already, and was left as it is.")
-    folder.mkdir(parents=True, exist_ok=True)
-    path.write_bytes((files("pipeline") / "settings_template.toml").read_bytes())
-    return path

@@ -5,3 +5,15 @@ import streamlit as st
 def show_chart(figure: go.Figure, key: str) -> None:
     """The key tells apart two charts that happen to look the same."""
     st.plotly_chart(figure, key=f"{key} chart", config={"displayModeBar": False})
+
+
+def clicked_point(figure: go.Figure, key: str) -> int | None:
+    """Show the chart, and return the position of the point that was just clicked."""
+    event = st.plotly_chart(
+        figure,
+        key=f"{key} chart",
+        config={"displayModeBar": False},
+        on_select="rerun",
+        selection_mode="points",
+    )
+    return next(iter(event.selection.point_indices), None)

@@ -5,13 +5,6 @@ import streamlit as st
 from pipeline.project import Project
 
 
-def no_conversations(project: Project) -> None:
-    st.info("This project has no conversations yet. Load a file, then reload this page.")
-    _command(project, "run conversations.jsonl")
-    st.markdown("To look around with simulated data first:")
-    st.code("chatgauge demo", language=None)
-
-
 def no_scores(project: Project) -> None:
     if project.judge_version:
         st.markdown(

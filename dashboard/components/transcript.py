@@ -1,21 +1,33 @@
 """A conversation as a chat, and the ratings beside it. Each is one element, for speed."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 
 from dashboard.components.text import Html, Tone, chip, muted, tag
 from pipeline.model.conversation import Message
 from pipeline.model.metric import FAIL, SUCCESS, Metric, title_of
 from pipeline.model.rating import Rating
+from pipeline.model.series import SIGNAL_WORDS
 from pipeline.reports.conversation import Cell
 
 SUMMARY_CHARS = 120
 
+_SIGNAL_TONES: dict[str, Tone] = {"mood_improved": "good"}
 _PLACEHOLDER = re.compile(r"(\[[A-Z_]+_\d+\])")
 
 
-def chat(messages: Sequence[Message]) -> Html:
-    return tag("div", *(part for message in messages for part in _parts(message)), css="chat")
+def chat(messages: Sequence[Message], evidence: Mapping[str, int] | None = None) -> Html:
+    """Each signal is named under the message that shows it."""
+    shown = defaultdict(list)
+    for signal, position in (evidence or {}).items():
+        shown[position].append(chip(SIGNAL_WORDS[signal], _SIGNAL_TONES.get(signal, "bad")))
+    parts: list[Html] = []
+    for position, message in enumerate(messages):
+        parts += _parts(message)
+        if position in shown:
+            parts.append(tag("div", *shown[position], css=f"evidence {message['role']}"))
+    return tag("div", *parts, css="chat")
 
 
 def verdicts(cells: Sequence[Cell]) -> Html:

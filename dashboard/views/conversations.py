@@ -6,7 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from dashboard.components import guidance, transcript
+from dashboard.components import guidance, intent_editing, transcript
 from dashboard.components.text import Html, chip, counted, muted, plain, tag
 from dashboard.data import Data
 from pipeline.model.filters import Filters
@@ -64,7 +64,7 @@ def _list(data: Data, filters: Filters) -> None:
 def _one(data: Data, id_: str) -> None:
     listed = st.session_state.get("listed", [])
     neighbours = dict(enumerate(listed, -listed.index(id_))) if id_ in listed else {}
-    with st.container(horizontal=True):
+    with (buttons := st.container(horizontal=True)):
         st.button("All conversations", icon=":material/arrow_back:", on_click=_open, args=[None])
         for label, step in (("Previous", -1), ("Next", 1)):
             st.button(
@@ -75,13 +75,15 @@ def _one(data: Data, id_: str) -> None:
         st.info("There is no conversation with this id.")
         return
     facts = detail.facts
+    with buttons:
+        intent_editing.correct_one(data, id_, facts["intent"])
     extras = [
         f"{name}: {value}" for name, value in [*detail.tags.items(), *detail.outcomes.items()]
     ]
     st.html(tag("div", _about(data, facts), muted(facts["id"], *extras), _flags(facts)))
     left, right = st.columns([3, 2])
     with left, st.card("Transcript", height="content"):
-        st.html(transcript.chat(detail.messages))
+        st.html(transcript.chat(detail.messages, detail.evidence))
     with right:
         _ratings(data, detail)
 

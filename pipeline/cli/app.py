@@ -32,6 +32,8 @@ app.command("import")(changing.import_)
 app.command()(reading.export)
 app.command()(reading.report)
 app.command()(reading.compare)
+app.command()(changing.rename_intent)
+app.command()(changing.remask)
 
 
 def main() -> None:

@@ -9,6 +9,8 @@ from pipeline.analysis.nps import Nps
 from pipeline.reports.agreement import JudgeAgreement
 from pipeline.reports.alerts import Alert
 from pipeline.reports.compare import Comparison
+from pipeline.reports.intents import IntentReport
+from pipeline.reports.new_topics import NewTopic
 from pipeline.reports.nps import NpsReport
 
 Json = dict[str, Any]
@@ -63,6 +65,23 @@ def alerts(found: Sequence[Alert]) -> list[Json]:
         {"metric": a.series.metric, "source": a.series.source, **{f: getattr(a, f) for f in fields}}
         for a in found
     ]
+
+
+def intents(found: tuple[IntentReport, Sequence[NewTopic]]) -> Json:
+    report, topics = found
+    rows = [
+        {
+            **{
+                name: getattr(one, name)
+                for name in ("intent", "conversations", "share", "let_down")
+            },
+            "quality": one.quality and _interval("mean", one.quality),
+            "growth": one.growth
+            and {**_interval("difference", one.growth), "verdict": one.growth_verdict},
+        }
+        for one in report.intents
+    ]
+    return {"metric": report.measure.metric, "intents": rows, "new_topics": topics}
 
 
 def comparison(result: Comparison) -> Json:

@@ -11,6 +11,8 @@ from pipeline.reports import wording
 from pipeline.reports.agreement import JudgeAgreement
 from pipeline.reports.alerts import Alert
 from pipeline.reports.compare import Comparison
+from pipeline.reports.intents import IntentReport
+from pipeline.reports.new_topics import NewTopic
 from pipeline.reports.nps import NpsReport
 from pipeline.reports.summary import CELL_STATUSES
 
@@ -129,6 +131,25 @@ def alerts(found: Sequence[Alert]) -> None:
         )
     else:
         show("No alerts. A series is watched once it has a week of history.")
+
+
+def intents(found: tuple[IntentReport, Sequence[NewTopic]]) -> None:
+    report, topics = found
+    show(wording.intents_in_short(report))
+    for topic in topics:
+        show(f"New topic: {wording.new_topic(topic)}")
+    rows = [
+        (
+            one.intent,
+            f"{one.conversations:,}",
+            report.measure.format(one.quality.value if one.quality else None),
+            wording.interval(report.measure, one.quality) if one.quality else "",
+            "" if one.let_down is None else f"{one.let_down:,}",
+        )
+        for one in report.intents
+    ]
+    measure = f">{report.measure.title}"
+    print_table(["Intent", ">Conversations", measure, ">95% interval", ">Let down"], rows)
 
 
 def comparison(result: Comparison) -> None:

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from pipeline.cli.options import ProjectOption, open_project, project_folder
+from pipeline.cli.options import ProjectOption, open_project, open_view, project_folder
 from pipeline.model.errors import ChatgaugeError
 
 
@@ -19,10 +19,10 @@ class Importable(StrEnum):
 
 def init(context: typer.Context, project: ProjectOption = None) -> None:
     """Write a commented chatgauge.toml."""
-    from pipeline.project import write_settings_template
+    from pipeline.settings_file import write_settings_template
 
     path = write_settings_template(project_folder(context, project))
-    print(f"Wrote {path}. Next: chatgauge run YOUR_FILE.jsonl")
+    print(f"Wrote {path}. Next: chatgauge run YOUR_FILE")
 
 
 def run(
@@ -79,3 +79,30 @@ def import_(
             }
             account = jobs[what](opened, file, progress)
     print_import(account)
+
+
+def remask(context: typer.Context, project: ProjectOption = None) -> None:
+    """Apply today's [privacy] settings to what is already stored."""
+    from pipeline.cli.output import progress_display
+    from pipeline.jobs.remask import remask as mask_again
+
+    opened = open_view(context, project).project
+    with progress_display() as progress:
+        changed = mask_again(opened, progress)
+    print(f"Masked again: {changed:,} conversations changed.")
+
+
+def rename_intent(
+    context: typer.Context,
+    old: Annotated[list[str], typer.Argument(help="One intent, or several to merge.")],
+    new: str,
+    project: ProjectOption = None,
+) -> None:
+    """Rename an intent. Intents that get the same name are merged."""
+    from pipeline.cli.output import progress_display, show
+    from pipeline.jobs.intent_edits import rename_intents
+
+    opened = open_view(context, project).project
+    with progress_display() as progress:
+        rename_intents(opened, old, new, progress)
+    show(f"{', '.join(old)}: now {new}.")

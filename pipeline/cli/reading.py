@@ -1,5 +1,6 @@
 """The commands that only read a project."""
 
+from collections.abc import Callable
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -28,6 +29,7 @@ class Report(StrEnum):
     agreement = "agreement"
     nps = "nps"
     alerts = "alerts"
+    intents = "intents"
 
 
 def status(
@@ -65,19 +67,25 @@ def report(
     last: ToOption = None,
     project: ProjectOption = None,
 ) -> None:
-    """Report on quality, the judge's agreement with people, NPS or alerts."""
+    """Report on quality, the judge's agreement with people, NPS, alerts or intents."""
     from pipeline.cli import as_json as json_shapes
     from pipeline.cli import as_text
     from pipeline.cli.output import print_json
     from pipeline.reports.agreement import agreements
     from pipeline.reports.alerts import alerts
+    from pipeline.reports.intents import intent_report
+    from pipeline.reports.new_topics import new_topics
     from pipeline.reports.nps import nps_report
     from pipeline.reports.summary import summary
 
-    compute = {"summary": summary, "agreement": agreements, "nps": nps_report, "alerts": alerts}[
-        what
-    ]
-    result = compute(open_view(context, project), date_filters(first, last))
+    compute: dict[str, Callable[..., object]] = {
+        "summary": summary,
+        "agreement": agreements,
+        "nps": nps_report,
+        "alerts": alerts,
+        "intents": lambda view, filters: (intent_report(view, filters), new_topics(view, filters)),
+    }
+    result = compute[what](open_view(context, project), date_filters(first, last))
     if as_json:
         print_json(getattr(json_shapes, what)(result))
     else:

@@ -22,7 +22,7 @@ OPENINGS_PER_TOPIC = 8
 
 def name_topics(project: Project, run_id: int) -> None:
     """A topic that gets no name here keeps its phrases, so no fault stops the run."""
-    openings = defaultdict(list)
+    openings = defaultdict[str, list[str]](list)
     with project.store.read() as connection:
         settled = {None, OTHER, *stored.read_intent_names(connection)}
         for row in stored.read_texts(connection, stored.unlabelled_sample(connection, SAMPLE)):

@@ -15,6 +15,9 @@ their them then there theres these they thing things think this those though thr
 too tried try trying two unable up us use using very want wanted wanting wants was wasnt way we well
 went were what whats when where which while who why will wish with without wondering wont would yes
 yet you your youre
+jan january feb february mar march apr april jun june jul july aug august sep sept september oct
+october nov november dec december monday tuesday wednesday thursday friday saturday sunday tomorrow
+yesterday week next first until since between vs saying
 al algo avec bitte bonjour che ciao como con danke das de del dem den der des di die ein eine el en
 es est et für gracias grazie hallo hola ich il ist je la las le les los ma mein meine merci meu mi
 minha mio mit mon não ne nicht non obrigado olá para pas per por pour que qui se sie um uma un una

@@ -24,6 +24,7 @@ BACKGROUND_IMPORTANCE = 0.09
 # OTHER is a class too, of whatever is unlike the rest. Being large, it would swallow them.
 OTHER_HANDICAP = 0.6
 LEAST_SCORE = 0.15
+FIRST_SHARE = 0.3
 
 
 def teach(
@@ -56,6 +57,8 @@ def teach(
 
 
 def _least_first_score(scores: Matrix, examples: Sequence[Example]) -> float:
-    """A share of the best scores. A written example has few words, so most matches are faint."""
-    are_written = all(texts.opening == texts.whole for texts, _ in examples)
-    return (0.1 if are_written else 0.25) * float(np.quantile(scores.max(axis=1), 0.99))
+    """A share of the best scores. The more classes were taught, the less of the traffic is left."""
+    share = FIRST_SHARE / scores.shape[1] ** 0.5
+    if all(texts.opening == texts.whole for texts, _ in examples):
+        share /= 2  # a written example has few words, so most matches are faint
+    return float(share * np.quantile(scores.max(axis=1), 0.99))

@@ -9,6 +9,7 @@ from pipeline.model.rating import Rating
 from pipeline.reports.view import View
 from pipeline.store.conversations import read_conversation
 from pipeline.store.ratings import read_ratings
+from pipeline.warehouse.flags import SLOW_REPLY_SECONDS
 from pipeline.warehouse.queries.pairs import primary_cells
 from pipeline.warehouse.queries.traffic import facts_of
 
@@ -43,12 +44,13 @@ def conversation_detail(view: View, id_: str) -> ConversationDetail | None:
     cells = {metric.name: Cell(metric, "not_sampled", None) for metric in project.judged_metrics}
     for name, status, version in primary_cells(view.warehouse, id_).iter_rows():
         cells[name] = Cell(project.metrics[name], status, verdicts.get((name, version)))
+    is_slow = (facts["reply_seconds"] or 0) > SLOW_REPLY_SECONDS
     return ConversationDetail(
         facts,
         stored.tags,
         stored.outcomes,
         stored.messages,
-        stored.evidence,
+        {name: at for name, at in stored.evidence.items() if is_slow or name != "slowest_reply"},
         [cells[name] for name in project.metrics if name in cells],
         [
             (metric, rating)

@@ -3,12 +3,16 @@
 from pipeline.analysis.estimates import Estimate, Verdict
 from pipeline.analysis.nps import Nps
 from pipeline.jobs.account import Account
+from pipeline.model.intent import OTHER
 from pipeline.model.metric import title_of
 from pipeline.model.series import Series
 from pipeline.reports.alerts import EVERYTHING, Alert
 from pipeline.reports.compare import Comparison
+from pipeline.reports.intents import IntentReport
+from pipeline.reports.new_topics import NewTopic
 
 TOO_FEW = "too few to tell"
+MOST_NAMED = 4
 
 
 def rows_account(account: Account) -> list[str]:
@@ -95,3 +99,25 @@ def judgement(series: Series, verdict: Verdict) -> str:
     if verdict == "unclear" or series.higher_is_better is None:
         return verdict
     return "better" if (verdict == "higher") == series.higher_is_better else "worse"
+
+
+def intents_in_short(report: IntentReport) -> str:
+    sentences = []
+    if report.intents and (worst := report.intents[0]).let_down:
+        sentences.append(
+            f"The most users are let down in “{worst.intent}”: about {worst.let_down:,} of "
+            f"{worst.conversations:,} conversations."
+        )
+    if growing := [f"“{one.intent}”" for one in report.intents if one.growth_verdict == "higher"]:
+        sentences.append(f"Growing: {', '.join(growing[:MOST_NAMED])}.")
+    elif report.growth_means:
+        sentences.append("No intent is clearly growing.")
+    return " ".join(sentences)
+
+
+def new_topic(topic: NewTopic) -> str:
+    in_other = f" {topic.in_other:,} of them are in “{OTHER}”." * bool(topic.in_other)
+    return (
+        f"{topic.conversations:,} conversations since {topic.since:%b %d} open with "
+        f"“{topic.phrase}”, against {topic.before:,} in the weeks before.{in_other}"
+    )

@@ -28,11 +28,15 @@ def series_present(
 
 
 def mean_sums(
-    warehouse: Warehouse, series: Sequence[Series], filters: Filters, grain: Grain | None = None
+    warehouse: Warehouse,
+    series: Sequence[Series],
+    filters: Filters,
+    grain: Grain | None = None,
+    by: str | None = None,
 ) -> pl.DataFrame:
-    """By `series`, `judge_order` and, with a grain, `period`. Each user is one cluster."""
+    """By `series`, `judge_order`, `by` and, with a grain, `period`. Each user is one cluster."""
     o = observations(series, filters).c
-    keys = [o.series, o.judge_order]
+    keys = [o.series, o.judge_order, *([o[by]] if by else [])]
     if grain:
         keys.append(
             cast(func.date_trunc(literal_column(f"'{grain}'"), o.day), Date).label("period")
@@ -63,18 +67,20 @@ def daily_sums(warehouse: Warehouse, series: Sequence[Series], filters: Filters)
     return warehouse.fetch(select(*keys, func.sum(o.one).label("n"), *sums).group_by(*keys))
 
 
-def distribution(warehouse: Warehouse, series: Series, filters: Filters) -> pl.DataFrame:
+def distribution(
+    warehouse: Warehouse, series: Series, filters: Filters, by: str | None = None
+) -> pl.DataFrame:
     """For each `value` and its `score`: `n`, and the sums of weights, `v`, and of their squares."""
-    weight = _r.weight
+    weight, keys = _r.weight, [_r.value, _r.score, *([_r[by]] if by else [])]
     sums = (
         func.count().label("n"),
         func.sum(weight).label("v"),
         func.sum(weight * weight).label("vv"),
     )
     return warehouse.fetch(
-        select(_r.value, _r.score, *sums)
+        select(*keys, *sums)
         .where(is_series(series), _r.status == "scored", *within(rating_facts, filters))
-        .group_by(_r.value, _r.score)
+        .group_by(*keys)
         .order_by(_r.score, _r.value)
     )
 

@@ -1,0 +1,124 @@
+"""Drop a file, see how it is read, and import it."""
+
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from uuid import uuid4
+
+import streamlit as st
+
+from dashboard.components import transcript
+from dashboard.components.links import page_at
+from dashboard.components.mapping import corrected_settings, with_date_order
+from dashboard.components.progress import progress_bar
+from dashboard.components.text import counted, muted, plain, results_table, tag
+from pipeline.ingest.sources import file_source, is_json
+from pipeline.jobs.account import LISTED_REJECTIONS, Account
+from pipeline.jobs.preview import Preview, preview
+from pipeline.model.conversation import Conversation, Rejected
+from pipeline.model.settings import Settings
+from pipeline.project import Project
+from pipeline.reports import wording
+from pipeline.run import run
+from pipeline.settings_file import save_table_layout
+
+MESSAGES_SHOWN = 40
+
+
+def render(project: Project) -> None:
+    if account := st.session_state.pop("imported", None):
+        _result(account)
+    uploads = st.file_uploader(
+        "An export of conversations",
+        accept_multiple_files=True,
+        key=f"upload {st.session_state.get('upload round')}",
+    )
+    if not uploads:
+        st.caption(
+            "From OpenAI, Anthropic, Langfuse, LangSmith, OpenTelemetry, Phoenix, Intercom, "
+            "Zendesk or Ada, or any table: JSON, JSON Lines, CSV, XLSX or Parquet, gzipped or not. "
+            "Personal data is masked before anything is stored. For larger files, or every day:"
+        )
+        st.code(project.command("run FILE"), language=None, wrap_lines=True)
+        return
+    # The raw text is on disk only while this page is being drawn, where only its owner can read it.
+    with TemporaryDirectory() as folder:
+        files = {}
+        for number, upload in enumerate(uploads):
+            files[path := Path(folder, f"{number}{Path(upload.name).suffix}")] = upload.name
+            path.write_bytes(upload.getbuffer())
+        _review(project, files, " ".join(upload.file_id for upload in uploads))
+
+
+def _review(project: Project, files: dict[Path, str], key: str) -> None:
+    def read_with(settings: Settings) -> Preview:
+        return preview(
+            [file_source(path, name, settings) for path, name in files.items()], settings
+        )
+
+    settings = project.settings
+    with st.spinner("Reading"):
+        found = read_with(settings)
+        # JSON has a known format, unless its records are a table's rows.
+        needs_mapping = any("[source" in fault for fault in found.faults)
+        tables = [path for path, name in files.items() if needs_mapping or not is_json(path, name)]
+        if (
+            tables
+            and (settings := corrected_settings(tables[0], settings, key)) != project.settings
+        ):
+            found = read_with(settings)
+        if any("day_first" in fault for fault in found.faults):
+            found = read_with(settings := with_date_order(settings, key))
+    for fault in found.faults:
+        st.error(plain(fault.split("\n")[0]))
+    if found.conversations:
+        where = " in the first part, and more follow" if found.is_partial else ""
+        st.subheader(f"{counted(found.conversations, 'conversation')}{where}", anchor=False)
+    if st.button("Import", type="primary", disabled=bool(found.faults)):
+        _import(project, settings, files)
+    if judge := project.settings.judge.model:
+        st.caption(f"Each day's sample then goes, masked, to {plain(judge)}, within the budget.")
+    _rejections(found.rejected, len(found.rejected))
+    titles = [f"Conversation {number}" for number in range(1, len(found.examples) + 1)]
+    for tab, example in zip(st.tabs(titles) if titles else [], found.examples, strict=True):
+        sides = zip(tab.columns(2), ("As understood", "As stored, masked"), example, strict=True)
+        for column, title, conversation in sides:
+            with column, st.card(title, height="content"):
+                _show(conversation, settings)
+
+
+def _import(project: Project, settings: Settings, files: dict[Path, str]) -> None:
+    if settings != project.settings:
+        save_table_layout(project.folder, settings.source)
+    project = Project(project.folder)
+    sources = [file_source(path, name, project.settings) for path, name in files.items()]
+    st.session_state["imported"] = run(project, sources, progress=progress_bar())
+    st.session_state["upload round"] = uuid4().hex  # a new uploader lets go of the raw files
+    st.switch_page(page_at("import"))
+
+
+def _result(account: Account) -> None:
+    lines = "  \n".join(map(plain, wording.run_account(account)))
+    (st.warning if account.fault else st.success)(lines)
+    if account.fault:
+        st.error(plain(account.fault))
+    _rejections(account.first_rejected, account.rejected)
+    st.page_link(page_at("overview"), label="See the overview", icon=":material/arrow_forward:")
+
+
+def _rejections(rows: list[Rejected], count: int) -> None:
+    if rows:
+        with st.expander(f"{counted(count, 'row')} cannot be read", icon=":material/warning:"):
+            listed = ((row.file, row.line or "", row.cause) for row in rows[:LISTED_REJECTIONS])
+            results_table(["File", "Row", "Cause"], listed, numbers=range(1, 2))
+
+
+def _show(c: Conversation, settings: Settings) -> None:
+    when = (
+        f"{c.started_at.astimezone(settings.zone):%b %d, %Y %H:%M}" if c.started_at else "No date"
+    )
+    fields = {"id": c.id, "user": c.user_id, "agent": c.agent, "model": c.model, "task": c.task_id}
+    known = [*fields.items(), *c.tags.items(), *c.outcomes.items()]
+    about = muted(when, *(f"{name}: {value}" for name, value in known if value is not None))
+    rest = len(c.messages) - MESSAGES_SHOWN
+    more = muted(rest > 0 and f"And {counted(rest, 'more message')}.")
+    st.html(tag("div", about, transcript.chat(c.messages[:MESSAGES_SHOWN]), more, css="chat"))

@@ -1,0 +1,84 @@
+import json
+
+import pytest
+
+from pipeline.sample.generate import Scenario
+from tests.support.browser import open_page, serving, wait_for
+from tests.support.workspace import chatgauge
+
+PAGES = {
+    "": "Which criteria fail",
+    "conversations": "flagged by the judge, people or signals",
+    "intents": "The most users are let down in",
+    "judge": "Where they differ",
+    "nps": "The answers, from 0 to 10",
+    "compare": "Every measure",
+    "import": "An export of conversations",
+}
+PLANTED = Scenario()
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("demo")
+
+
+@pytest.fixture(scope="module")
+def url(folder):
+    with serving("demo", cwd=folder) as url:
+        yield url
+
+
+@pytest.fixture(scope="module")
+def page(browser, url):
+    page = open_page(browser, url)
+    yield page
+    page.close()
+
+
+@pytest.mark.parametrize("path", PAGES)
+def test_every_page_is_filled_and_says_that_it_is_simulated(page, path):
+    page.goto(f"/{path}")
+    wait_for(page, PAGES[path])
+    assert page.get_by_text("all data is simulated").is_visible()
+
+
+@pytest.mark.usefixtures("url")
+def test_alerts_find_the_planted_incident(folder):
+    report = chatgauge("report", "alerts", "--json", "--project", folder / "chatgauge-demo")
+    alerts = [alert for alert in json.loads(report.out) if alert["metric"] == "utility"]
+    assert [(a["segment"], a["since"]) for a in alerts] == [
+        (f"agent={PLANTED.incident_agent}", str(PLANTED.incident_days[0]))
+    ]
+
+
+def test_compare_finds_the_intent_that_was_helped_and_the_one_that_was_hurt(page):
+    page.goto("/compare")
+    wait_for(page, f"better for {PLANTED.helped_intent}")
+    assert page.get_by_text(f"worse for {PLANTED.hurt_intent}").is_visible()
+
+
+def test_an_intent_opens_its_conversations_and_one_of_those_its_reasons(page):
+    page.goto("/intents?model=marmot-2")
+    wait_for(page, "Rename or merge")
+    intent = page.locator(".intent-row:not(.headings) > div").first.inner_text()
+    page.get_by_role("button", name="Read").first.click()
+
+    wait_for(page, PAGES["conversations"])
+    rows = page.locator(".opening + .muted").all_inner_texts()
+    assert rows
+    assert all(f"marmot-2 · {intent}" in row for row in rows)
+
+    page.get_by_role("button", name="Read").first.click()
+    wait_for(page, "The judge's reasoning")
+    page.goto(page.url)
+    wait_for(page, "The judge's reasoning")
+    assert page.locator(".evidence").count() > 0
+
+
+def test_a_point_of_the_intents_chart_opens_its_conversations(page):
+    page.goto("/intents")
+    wait_for(page, "Rename or merge")
+    page.locator(".scatterlayer .point").first.click(force=True)
+    wait_for(page, PAGES["conversations"])
+    assert "intent=" in page.url

@@ -1,0 +1,109 @@
+import pytest
+
+from tests.support.browser import open_page, serving, wait_for
+from tests.support.workspace import Workspace, chat
+
+ODD_TABLE = """\
+Case ref;Party;Wording;Channel
+007;Shopper;Hi, I am at tove.eklund@mailbox.example. Where is my parcel?;web
+007;Aria;It arrives on Friday.;web
+008;Shopper;Can I change my plan?;ios
+008;Aria;Yes, under Settings.;ios
+"""
+
+
+def choose(page, label, option):
+    page.get_by_role("combobox", name=label, exact=True).click()
+    page.get_by_role("option", name=option, exact=True).click()
+    wait_for(page, "Columns and senders")
+
+
+def test_an_empty_project_opens_on_the_import_of_an_unusual_table(browser, workspace):
+    workspace.configure('# My note\ntimezone = "Europe/Berlin"\n')
+    (path := workspace.inputs / "odd.csv").write_text(ODD_TABLE)
+    with serving("dashboard", "--project", workspace.folder) as url:
+        page = open_page(browser, url)
+        page.goto("/")
+        wait_for(page, "Import your conversations")
+        page.locator("input[type=file]").set_input_files(path)
+        wait_for(page, "Columns and senders")
+        assert page.get_by_role("button", name="Import", exact=True).is_disabled()
+
+        choose(page, "The conversation's id", "Case ref")
+        choose(page, "Who sent the message", "Party")
+        choose(page, "The message", "Wording")
+        choose(page, "Shopper", "The user")
+        choose(page, "Aria", "The assistant")
+        wait_for(page, "2 conversations")
+        assert page.get_by_text("[EMAIL_1]").is_visible()
+        assert page.get_by_text("tove.eklund@mailbox.example").is_visible()
+
+        page.get_by_role("button", name="Import", exact=True).click()
+        wait_for(page, "Read 2: 2 new")
+        page.get_by_role("link", name="See the overview").click()
+        wait_for(page, "No judge is set up")
+        page.close()
+
+    assert b"mailbox.example" not in workspace.stored_bytes()
+    assert (workspace.folder / "chatgauge.toml").read_text().startswith("# My note")
+    assert "2 already known" in workspace.do("run", path).out
+
+
+@pytest.fixture(scope="module")
+def hostile(tmp_path_factory, browser):
+    """Markup in every field. If it were live, it would ask the dashboard itself for /leak."""
+    markup = "![x](/leak) <img src=/leak> **b** $x$"
+    workspace = Workspace(tmp_path_factory.mktemp("hostile") / "project")
+    fields = {"agent": markup, "tags": {markup: markup}, "outcomes": {markup: True}}
+    records = [
+        chat(f"{markup}{n}", markup, markup, model=f"{markup}{n % 2}", **fields) for n in range(12)
+    ]
+    workspace.load(records)
+    for what in ("verdicts", "labels"):
+        workspace.import_rows(what, [(r["id"], "utility", 0, markup, markup) for r in records])
+    workspace.import_rows("intents", [(r["id"], markup) for r in records])
+    with serving("dashboard", "--project", workspace.folder) as url:
+        page = open_page(browser, url)
+        yield page, workspace
+        page.close()
+
+
+def test_markup_in_users_text_stays_text_and_fetches_nothing(hostile):
+    page, _ = hostile
+    requested = []
+    page.on("request", lambda request: requested.append(request.url))
+    for path, text in {
+        "": "Turns in a conversation",
+        "intents": "Rename or merge",
+        "judge": "Where they differ",
+        "nps": "No survey answers",
+        "compare": "Every measure",
+        "conversations": "12 conversations",
+    }.items():
+        page.goto(f"/{path}")
+        wait_for(page, text)
+    page.get_by_role("button", name="Read").first.click()
+    wait_for(page, "What people said")
+
+    assert "<img src=/leak>" in page.locator(".bubble.user").inner_text()
+    origin = page.url.split("/conversations")[0]
+    assert [u for u in requested if u.endswith("/leak") or not u.startswith(origin)] == []
+
+
+def test_an_intent_can_be_corrected_and_renamed(hostile):
+    page, workspace = hostile
+    page.goto("/conversations")
+    page.get_by_role("button", name="Read").first.click()
+    page.get_by_role("button", name="Correct the intent").click()
+    page.get_by_role("combobox", name="Pick one").fill("Greeting")
+    page.keyboard.press("Enter")
+    wait_for(page, "· Greeting ·")
+
+    page.goto("/intents")
+    page.get_by_role("combobox", name="One intent to rename").click()
+    page.get_by_role("option", name="Greeting").click()
+    page.keyboard.press("Escape")
+    page.get_by_role("textbox", name="New name").fill("Hello")
+    page.get_by_role("button", name="Save").click()
+    wait_for(page, "Greeting → Hello")
+    assert [facts["intent"] for facts in workspace.facts().values()].count("Hello") == 1
