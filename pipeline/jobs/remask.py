@@ -36,6 +36,8 @@ def remask(project: Project, progress: Progress = no_progress) -> int:
             progress("Masking again", done, max(done, total))
             changed += _remask_batch(store, remasker, ids)
             done += len(ids)
+        with store.write() as connection:
+            remasking.mask_intent_names(store, connection, remasker.mask_label)
         assign_intents(project, progress)
         publish(project, progress)
         _delete_retired_files(project)

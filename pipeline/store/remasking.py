@@ -1,6 +1,6 @@
 """Replaces stored text in place, and erases what it replaced."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict
 from typing import Any
 
@@ -10,7 +10,16 @@ from pipeline.model.errors import ChatgaugeError
 from pipeline.model.measures import Measures
 from pipeline.model.prepared import Masked
 from pipeline.store.database import Store
-from pipeline.store.tables import conversation, intent_model, rating, transcript, waiting_facts
+from pipeline.store.snapshot import mark_all_dirty
+from pipeline.store.tables import (
+    conversation,
+    intent_label,
+    intent_model,
+    intent_name,
+    rating,
+    transcript,
+    waiting_facts,
+)
 
 # A note may have come before its conversation, and so may a conversation's tags.
 _ID_COLUMNS = (conversation.c.id, waiting_facts.c.conversation_id, rating.c.conversation_id)
@@ -78,8 +87,20 @@ def replace_conversation(connection: Connection, masked: Masked, measures: Measu
 def drop_intent_models(store: Store, connection: Connection) -> None:
     """They hold words of the old text, as do the names of the intents that they discovered."""
     if connection.execute(intent_model.delete()).rowcount:
-        connection.execute(conversation.update().values(opening_intent=None, intent_model_id=0))
-        store.mark_dirty(connection, connection.scalars(select(conversation.c.placed_at)))
+        unassigned = {"read_intent": None, "opening_intent": None, "intent_model_id": 0}
+        connection.execute(conversation.update().values(unassigned))
+        mark_all_dirty(store, connection)
+
+
+def mask_intent_names(store: Store, connection: Connection, mask: Callable[[str], str]) -> None:
+    """A discovered topic is named after its words, and corrections and renames keep that name."""
+    for column in (intent_label.c.intent, intent_name.c.shown_as, intent_name.c.intent):
+        for name in connection.scalars(select(column).distinct()).all():
+            if (masked := mask(name)) != name:
+                change = column.table.update().values({column: masked})
+                statement = column.table.delete() if column.primary_key else change
+                connection.execute(statement.where(column == name))
+                mark_all_dirty(store, connection)
 
 
 def erase_replaced_text(store: Store) -> None:

@@ -72,6 +72,16 @@ def test_a_new_pattern_is_applied_everywhere_and_leaves_no_trace_on_disk(loaded)
     assert "zorblat" not in str(compressed)
 
 
+def test_a_topic_named_after_the_value_loses_it(loaded):
+    with Project(loaded.folder).store.write() as connection:
+        names = {"intent": "Zorblatqux, open", "shown_as": "Lockers"}
+        connection.execute(tables.intent_name.insert(), names)
+    loaded.import_rows("intents", [("c1", "Zorblatqux, open"), ("c2", "Tom's parcels")])
+    apply(loaded, PATTERN)
+    assert b"orblatqux" not in loaded.stored_bytes()
+    assert rows(loaded, tables.intent_label.c.intent) == [("Tom's parcels",), ("[LOCKER_1], open",)]
+
+
 def test_revisions_verdicts_users_and_reruns_are_as_before(loaded):
     loaded.import_rows("verdicts", [("c1", "utility", 2, "gpt", "")])
     lasting = [tables.conversation.c[name] for name in ("id", "revision", "user_id", "placed_at")]

@@ -32,7 +32,7 @@ _TO_POSTCODE = re.compile(
     re.VERBOSE,
 )
 _PLACE = r"(?: [A-ZÀ-ÞĀ-Ž][^\W\d_]{1,24}(?:-[^\W\d_]{1,24}){0,3}\b){1,3}"
-_TOWN = re.compile(rf"(?:,| in)?{_PLACE}(?:,(?: Co\.)?{_PLACE}(?=[.,\n\0]))?")
+_TOWN = re.compile(rf"(?:,| in| )?{_PLACE}(?:,(?: Co\.)?{_PLACE}(?=[.,\n\0]))?")
 _LOWER_CASE_TOWN = re.compile(r"(?:,| in)? ([a-z]{4,24})\b")
 _SHORT_POSTCODE = re.compile(r",? [0-9]{4}(?: ?[A-Z]{2})?(?= [A-ZÀ-Þ][^\W\d_])")
 _CLOSING_POSTCODE = re.compile(r" [0-9]{4}(?=[.,]?(?:[\n\0]| [a-zA-Z]))")

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from pipeline.model.key import Key
 from pipeline.model.prepared import Masked
-from pipeline.model.privacy_settings import PrivacySettings
+from pipeline.model.privacy_settings import PrivacySettings, compile_pattern
 from pipeline.prepare.privacy.allow_list import allow_list
 from pipeline.prepare.privacy.kinds import PLACEHOLDER, Kind, kind_of
 from pipeline.prepare.privacy.mask import mask_conversation, mask_text
@@ -43,6 +43,14 @@ class Remasker:
         notes = [mask_text(note, self._key, known, self._privacy) for note in notes]
         known = {hashed: name for hashed, name in known.items() if hashed not in reserved}
         return Masked(conversation, stored.message_digests, known), notes
+
+    def mask_label(self, label: str) -> str:
+        """Apply only the user's patterns, in any case: a topic's name has lost its words' own."""
+        for name, pattern in self._privacy.patterns.items():
+            compiled = compile_pattern(f"(?i){pattern}")
+            if compiled.search(PLACEHOLDER.sub(" ", label)):
+                label = compiled.sub(f"[{name}_1]", label)
+        return label
 
     def _allowed_values(self, known: Mapping[str, str]) -> dict[str, str]:
         """The placeholders that stand for an allowed value and for nothing else."""

@@ -86,7 +86,9 @@ def _continues(typed: str, word: re.Match[str], earlier: list[re.Match[str]], cu
         return False
     spelling = spelling_of(text)
     if earlier and not capital and typed[earlier[0].start()].isupper():
-        least = Spelling.UNKNOWN if cue >= Cue.ANSWER else Spelling.SURNAME
+        # A German clause ends with its verb, which the English dictionary does not know either.
+        is_verb = cue < Cue.ANSWER and text.endswith(("en", "t"))
+        least = Spelling.SURNAME if is_verb else Spelling.UNKNOWN
         return spelling >= least and bool(CLAUSE_END.match(word.string, word.end()))
     if spelling >= Spelling.SURNAME:
         return True

@@ -101,12 +101,15 @@ class _Weighing:
         if not self._starts:
             return False
         text = self._transcript.folded
-        before = _GAP_BEFORE.search(text, max(0, start - 6), start)
-        follows = before is not None and before.start() in self._ends
-        if spellings == [Spelling.WORD_OR_GIVEN] and self._transcript.text[start].islower():
-            return follows and text.endswith("and ", 0, start)  # and not "I will, Ann"
-        after = _GAP.match(text, end)
-        return follows or (after is not None and after.end() in self._starts)
+        before, after = _GAP_BEFORE.search(text, max(0, start - 6), start), _GAP.match(text, end)
+        gap_before = before[0] if before and before.start() in self._ends else ""
+        gap_after = after[0] if after and after.end() in self._starts else ""
+        is_capitalised = self._transcript.text[start].isupper()
+        if spellings == [Spelling.WORD_OR_GIVEN] and not is_capitalised:
+            return "and" in gap_before  # and not "I will, Ann"
+        if max(spellings) >= Spelling.SURNAME or (gap_before and is_capitalised):
+            return bool(gap_before or gap_after)
+        return bool((gap_before + gap_after).strip(", "))  # "Hecho, Ann" is not two people
 
 
 def is_topic(transcript: Transcript, start: int, end: int) -> bool:

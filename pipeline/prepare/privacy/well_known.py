@@ -8,8 +8,8 @@ BRANDS = word_set("""
     acer adidas adobe aetna airbnb airbus boeing deloitte airtable aldi alexa alipay amex amtrak
     ansible apache argos asana asda asos asus atlassian audi avis barclays bitcoin bing bluetooth
     bmw bosch bose breville brita canva chanel chevrolet chevy cigna cisco citi claude cloudflare
-    coinbase comcast copilot cortana costco coursera cvs datadog deliveroo dell delonghi delta dhl
-    dior discord disney django docker docusign doordash dpd dropbox duolingo dyson easyjet ebay
+    coinbase comcast copilot cortana costco coursera covid cvs datadog deliveroo dell delonghi delta
+    dhl dior discord disney django docker docusign doordash dpd dropbox duolingo dyson easyjet ebay
     emirates epson ethereum etsy eurostar evri expedia facebook fedex ferrari figma firefox fitbit
     garmin geico gemini github gitlab godaddy gopro grafana gucci hermes heroku hertz hilton honda
     hsbc huawei hubspot hulu hyatt hyundai ibuprofen icloud ikea imac instacart instagram intel ios

@@ -113,7 +113,7 @@ _CONTENT_WORDS = word_set("""
     window wire wish woman wonder word work world worried worry worse worst worth wow wrap write
     written wrong wrote year yellow yesterday zero zip zone
     wasnt wouldnt couldnt shouldnt arent werent theyre
-    bean covid gee soo earlier grow impatient milk russian sauce signal
+    bean gee soo earlier grow impatient milk russian sauce signal
     monday tuesday wednesday thursday friday saturday sunday january february march july september
     october november december american australian british canadian chinese dutch english european
     french german indian irish italian japanese mexican portuguese spanish amazon azure chatgpt

@@ -1,0 +1,120 @@
+"""Values with no label or question before them, and the public things that look like them."""
+
+import json
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from pipeline.model.conversation import Conversation
+from pipeline.model.key import Key
+from pipeline.prepare.privacy.mask import mask_conversation
+
+KEY = Key(b"a key for tests")
+
+
+def masked(text, role="user"):
+    raw = Conversation(messages=[{"role": role, "content": text}])
+    return mask_conversation(raw, KEY, {})[0].messages[0]["content"]
+
+
+@pytest.mark.parametrize(
+    ("template", "value", "kind"),
+    [
+        ("what should i get {} for her birthday", "rhiannon", "PERSON"),
+        ("Could you let {} know?", "Ngozika", "PERSON"),
+        ("The technician ({}) never came", "Gethin", "PERSON"),
+        ("{} keeps moving his meeting", "will", "PERSON"),
+        ("notes:\n{}: the export is done", "Tuomas", "PERSON"),
+        ("It should be under {}.", "Hrytsenko", "PERSON"),
+        ("it's spelled {}", "K-O-W-A-L-S-K-I", "PERSON"),
+        ("{} MR", "LUND/ERIK", "PERSON"),
+        ("leave it at {}", "17 Les Ormeaux, St Helier", "ADDRESS"),
+        ("I'm at {}", "Rose Cottage, Church Lane, Ambleside LA22 9AB", "ADDRESS"),
+        ("new place: {}", "88 kingsway, apt 12, toronto", "ADDRESS"),
+        ("ship to {}", "900 N Michigan, Chicago IL 60611", "ADDRESS"),
+        ("moved to {}", "Kerkstraat 12, 1017 GC Amsterdam", "ADDRESS"),
+        ("send it to {}", "twelve north elm street", "ADDRESS"),
+        ("Any news on {}?", "7F3K-9Q2M", "NUMBER"),
+        ("it's {}", "4471902", "NUMBER"),
+        ("the adapter is {}", "3C:22:FB:12:9A:01", "NUMBER"),
+        ("card **** {}", "4242", "CARD"),
+        ("remove {} from the repo", "t.okafor", "USERNAME"),
+        ("remove {} from the repo", "jsmith", "USERNAME"),
+        ("please ban {}", "SourPickle42", "USERNAME"),
+        ("see linkedin.com/in/{}", "pia-lund-48", "USERNAME"),
+        ("my password is {}", "welcome", "SECRET"),
+        ("my wifi password is {}", "purple otter ladder", "SECRET"),
+        ("is {} any good?", "Tr0ub4dor&3", "SECRET"),
+        ("export DB_PASS={}", "letmein", "SECRET"),
+        ("date of birth {}", "may third nineteen eighty five", "BIRTH_DATE"),
+    ],
+)
+def test_a_value_is_found_by_its_shape_and_its_sentence(template, value, kind):
+    once = masked(template.format(value))
+    assert once == template.format(f"[{kind}_1]")
+    assert masked(once) == once
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Does the Sonos Arc work with Alexa? I also have Dr. Martens boots",
+        "I ordered the Harper sofa and took the ferry to Victoria on 12 June",
+        "we came from Basecamp, and I'm fuming",
+        "use code WELCOME15, or the error ORA-12154 comes back",
+        "my Bosch SMS46MI08E won't drain",
+        "the population is 8336817, on 3G/4G/5G",
+        "my password is expired and the pin is blocked",
+        "what was the date of purchase? 2019-10-26",
+        "Bill paid on 3 May, unit 4 is next",
+    ],
+)
+def test_products_places_and_remarks_stay_readable(text):
+    assert masked(text) == text
+
+
+def test_a_customer_keeps_no_brand_from_being_read():
+    text = masked("My name is Morgan Ek and I work at Morgan Stanley. Call me Morgan.")
+    assert text == "My name is [PERSON_1] and I work at Morgan Stanley. Call me [PERSON_1]."
+
+
+def test_a_famous_name_is_masked_when_a_user_gives_it_as_their_own():
+    assert masked("My name is Michael Jordan") == "My name is [PERSON_1]"
+
+
+def test_a_row_of_personal_values_is_masked_cell_by_cell():
+    row = masked("Ilse,Brandt,1988-03-02,ib@example.com,Gold,2024-11-05")
+    assert row == "[PERSON_1],[PERSON_2],[BIRTH_DATE_1],[EMAIL_1],Gold,2024-11-05"
+
+
+def test_the_assistant_naming_a_colleague_is_masked_but_its_lessons_are_not():
+    assert masked("Ottoline has joined.", "assistant") == "[PERSON_1] has joined."
+    lesson = "That theory comes from Anna Lindqvist."
+    assert masked(lesson, "assistant") == lesson
+
+
+def test_json_under_an_unknown_key_is_masked_unless_it_is_a_product_or_a_quantity():
+    public = {"item_id": "4471902", "views": 5528317, "Desk Lamp": "6817146515"}
+    result = masked(json.dumps({"cif": "70418855", "adjuster": "Greta Okafor", **public}), "tool")
+    assert json.loads(result) == {"cif": "[NUMBER_1]", "adjuster": "[PERSON_1]", **public}
+
+
+@settings(derandomize=True, deadline=None, max_examples=40, database=None)
+@given(st.text("abx_164", min_size=1, max_size=14))
+def test_no_key_makes_a_phone_number_lose_only_some_of_its_digits(key):
+    result = json.loads(masked(json.dumps({key: "+447700900123"}), "tool"))
+    assert list(result.values()) == ["[PHONE_1]"]
+
+
+CUES = ["Ann", "tell", "apt", "at", "Street", "password", "is", "ssh", "12", "1985", "Ö", "[A_1]"]
+
+
+@settings(derandomize=True, deadline=None, max_examples=150, database=None)
+@given(
+    st.lists(st.sampled_from([*CUES, *" ,.\n@/-'\"(:\0\1"]), max_size=14),
+    st.sampled_from(["user", "assistant", "tool", "system"]),
+)
+def test_no_jumble_of_cues_stops_an_email_from_being_masked(pieces, role):
+    for gap in ("", " "):
+        assert "pia@example" not in masked(f"{gap.join(pieces)} pia@example.com", role)
