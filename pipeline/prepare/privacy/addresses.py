@@ -1,7 +1,6 @@
 """Street addresses, with the flat, town and postcode that go with them."""
 
 import re
-from functools import lru_cache
 
 from pipeline.prepare.privacy.address_ends import (
     HOUSE,
@@ -68,7 +67,8 @@ _MEASURES = word_set("""
 
 def find_addresses(transcript: Transcript) -> None:
     text = transcript.unclaimed()
-    german = set(filter(_has_german_ending, transcript.vocabulary))
+    german = {word for word in transcript.unusual if word.endswith(_GERMAN_ENDINGS)}
+    german |= transcript.vocabulary & {"str"}
     for word, start, end in transcript.occurrences(
         _ALL_STREETS | german if german else _ALL_STREETS
     ):
@@ -87,11 +87,6 @@ def find_addresses(transcript: Transcript) -> None:
     if not _BOX_WORDS.isdisjoint(transcript.vocabulary):
         for box in _BOX.finditer(text):
             _claim_with_town(transcript, text, *box.span(), doubtful=False)
-
-
-@lru_cache(maxsize=65_536)
-def _has_german_ending(word: str) -> bool:
-    return word.endswith(_GERMAN_ENDINGS)
 
 
 def street_line(address: str) -> str:

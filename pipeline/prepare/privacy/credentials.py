@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Sequence
+from itertools import filterfalse
 
 from pipeline.prepare.privacy.kinds import Kind
 from pipeline.prepare.privacy.labels import Label
@@ -18,7 +19,7 @@ _TECHNICAL = word_set("sha utf oauth win ipv html css ssh tls wpa aes rsa http u
 
 
 def find_credentials(transcript: Transcript, labels: Sequence[Label]) -> None:
-    candidates = {w for w in transcript.vocabulary if not w.isalpha() and 4 <= len(w) <= 24}
+    candidates = {w for w in filterfalse(str.isalpha, transcript.vocabulary) if 4 <= len(w) <= 24}
     if not candidates:
         return
     names = {

@@ -138,7 +138,9 @@ def replies(transcript: Transcript, labels: Sequence[Label]) -> Iterator[Reply]:
         if passage.role == "assistant":
             if answered:
                 requested, answered = {}, False
-            if _WHO.search(transcript.folded, max(start, end - 40), end):
+            if passage.text.endswith("?") and _WHO.search(
+                transcript.folded, max(start, end - 40), end
+            ):
                 requested[Kind.PERSON] = None
             is_brief = end - start < 40  # "And the order number"
             if index in named and (is_brief or _REQUEST.search(transcript.folded, start, end)):

@@ -10,6 +10,7 @@ from pipeline.prepare.privacy.fields import find_fields
 from pipeline.prepare.privacy.handles import find_handles
 from pipeline.prepare.privacy.kinds import Kind
 from pipeline.prepare.privacy.labels import find_labels
+from pipeline.prepare.privacy.lexicon import unusual_among
 from pipeline.prepare.privacy.logins import find_logins
 from pipeline.prepare.privacy.name_cues import find_names
 from pipeline.prepare.privacy.numbers import find_long_numbers, find_phones
@@ -26,6 +27,7 @@ def detect(passages: Sequence[Passage], patterns: Patterns = ()) -> Transcript:
     """Run the detectors, surest first: each sees only what the earlier ones left."""
     transcript = Transcript(passages)
     transcript.well_known = well_known_positions(transcript)
+    transcript.unusual = unusual_among(transcript.vocabulary)
     labels = find_labels(transcript)
     answers = list(cues.replies(transcript, labels))
 

@@ -25,7 +25,7 @@ _LONG_MESSAGE = 200
 
 def find_handles(transcript: Transcript) -> None:
     text = transcript.unclaimed()
-    logins = filter(_is_initial_and_name, transcript.vocabulary if transcript.is_english else ())
+    logins = filter(_is_initial_and_name, transcript.unusual if transcript.is_english else ())
     for _, start, end in transcript.occurrences(set(logins)):
         is_typed = transcript.passage_at(start).role == "user" and transcript.text[start].islower()
         if is_typed and not _NOT_A_HANDLE_BEFORE.search(transcript.before(start, 16)):

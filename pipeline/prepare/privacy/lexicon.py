@@ -64,6 +64,8 @@ _SURNAME_LISTS = (
 )
 _LOCALES_OF_PLACES = ("en", "en_US", "en_GB", "en_IE", "en_CA", "en_AU", "en_IN", "de_DE", "es_ES")
 
+_plain_words: set[str] = set()  # those met so far: subtracting them beats a look-up for each
+
 
 class _Lists(NamedTuple):
     counts: dict[str, int]
@@ -105,6 +107,17 @@ def spelling_of(word: str) -> Spelling:
     if count:
         return Spelling.RARE_WORD
     return Spelling.SURNAME if _SHAPED_LIKE_A_SURNAME.search(word) else Spelling.UNKNOWN
+
+
+def unusual_among(words: set[str]) -> set[str]:
+    """The few words of letters that are not plain English, which is all most detectors need."""
+    unusual = set()
+    for word in filter(str.isalpha, words - _plain_words):
+        if spelling_of(word) is not Spelling.WORD:
+            unusual.add(word)
+        elif word in _lists().counts:
+            _plain_words.add(word)
+    return unusual
 
 
 @lru_cache(maxsize=4096)

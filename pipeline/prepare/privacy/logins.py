@@ -32,12 +32,12 @@ _PLACES = (
         r"\b(?:linkedin\.com/in|(?:instagram|facebook|twitter|tiktok|venmo)\.com|twitch\.tv)"
         rf"/@?{_NAME}",
     ),
-    _place("u", rf"(?<![^\s\0(/])u/(?=\w{{4}}){_NAME}"),
+    _place("u", rf"u/(?<![^\s\0(/]..)(?=\w{{4}}){_NAME}"),
     _place("cashapp cashtag", r"(?<![^\s\0])\$(?P<user>[a-z]\w{2,20})"),
     _place("upi vpa", rf"(?<![^\s\0]){_NAME}@[a-z]{{3,12}}\b(?!\.\w)"),
     _place(
         "login creds credentials",
-        rf"\b(?:login|creds|credentials)(?: is| are)?:? {_NAME}(?::| / )(?!//){_PASSWORD}",
+        rf"(?:login|creds|credentials)(?: is| are)?:? {_NAME}(?::| / )(?!//){_PASSWORD}",
     ),
     _place("pass pw pwd", rf"_(?:pass|pw|pwd)={_PASSWORD}"),
 )

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 from typing import NamedTuple
 
 from pipeline.prepare.privacy.lexicon import Spelling, spelling_of
@@ -24,20 +23,14 @@ class Candidate(NamedTuple):
     spellings: list[Spelling]
 
 
-@lru_cache(maxsize=65_536)
-def _may_begin_a_name(word: str) -> bool:
-    if word in TAKES_A_PERSON or word == "st" or not word.isalpha():
-        return False
-    return word == "o" or spelling_of(word) > Spelling.THING
-
-
 def name_candidates(transcript: Transcript, text: str) -> Iterator[Candidate]:
-    vocabulary, typed = transcript.vocabulary, transcript.text
+    typed = transcript.text
+    first_words = (transcript.unusual - TAKES_A_PERSON - {"st"}) | {"o"}  # as in O'Neil
     # In another language, a word that the English dictionary lacks is nothing unusual.
     is_english = transcript.is_english
     end = 0
-    for _, start, _ in transcript.occurrences(set(filter(_may_begin_a_name, vocabulary))):
-        if start < end or (typed[start].islower() and not _is_typed_by_hand(transcript, start)):
+    for first, start, _ in transcript.occurrences(first_words):
+        if start < end or not _is_worth_weighing(transcript, first, start):
             continue
         word = NAME_WORD.match(text, start)
         if (
@@ -67,11 +60,16 @@ def name_candidates(transcript: Transcript, text: str) -> Iterator[Candidate]:
         yield Candidate(start, end, words, spellings)
 
 
-def _is_typed_by_hand(transcript: Transcript, position: int) -> bool:
-    """Elsewhere, in JSON and in long answers, a name has its capital."""
+def _is_worth_weighing(transcript: Transcript, word: str, position: int) -> bool:
+    """In JSON and in long answers a name has its capital, and most odd words are jargon."""
     passage = transcript.passage_at(position)
-    is_short = len(passage.text) <= _LONG_MESSAGE and " " in passage.text
-    return passage.role in ("user", "note") or is_short
+    is_short = len(passage.text) <= _LONG_MESSAGE
+    if passage.role in ("user", "note") or (is_short and " " in passage.text):
+        return True
+    is_jargon = passage.role == "assistant" and len(passage.text) > 2 * _LONG_MESSAGE
+    return transcript.text[position].isupper() and not (
+        is_jargon and spelling_of(word) < Spelling.SURNAME
+    )
 
 
 def _goes_on(

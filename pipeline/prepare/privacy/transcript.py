@@ -47,6 +47,7 @@ class Transcript:
         self.findings: list[Finding] = []
         self.public: set[str] = set()  # values that the chat calls a product, an error or the like
         self.well_known: frozenset[int] = frozenset()  # positions in brands' and stars' names
+        self.unusual: set[str] = set()  # its words that are not plain English
         self._claimed = bytearray(len(self.text))
         self._unclaimed = fold(self.text)
         self._blanked = 0
@@ -136,7 +137,8 @@ class Transcript:
     def _indices_of(self, wanted: Set[str] | None) -> Sequence[int]:
         if wanted is None:
             return range(len(self.words))
-        return sorted(chain.from_iterable(map(self._indices.__getitem__, self.vocabulary & wanted)))
+        present = self.vocabulary & wanted
+        return sorted(chain(*map(self._indices.__getitem__, present))) if present else ()
 
     def phrases(
         self, beginnings: Set[str] | None, most_words: int
