@@ -37,6 +37,7 @@ SIGNALS = (*BOOLEANS, "worse", "better")
 # How firmly a weight is held to its guess. The cases are few, and richer in trouble than traffic.
 PULL = 1.5
 FOLDS = 5
+PASSES = 4
 
 
 class Chat(NamedTuple):
@@ -93,10 +94,14 @@ def report_labelled(name: str, chats: Sequence[Chat]) -> None:
 
 
 def report_unlabelled(name: str, chats: Sequence[Chat]) -> None:
-    started = time.process_time()
-    measures = [measure(chat.conversation) for chat in chats]
-    speed = len(chats) / (time.process_time() - started)
-    print(f"{name}, {len(chats):,} chats, {speed:,.0f} per CPU-second")
+    speeds = []
+    for _ in range(PASSES):
+        started = time.process_time()
+        measures = [measure(chat.conversation) for chat in chats]
+        speeds.append(len(chats) / (time.process_time() - started))
+    # The first pass meets every word for the first time, as only a worker's first batch does.
+    speed = f"{speeds[0]:,.0f} at first and {max(speeds):,.0f} at best"
+    print(f"{name}, {len(chats):,} chats; per CPU-second, {speed}")
     found = list(map(flags_of, measures))
     for signal in SIGNALS:
         print(f"  {signal:21}{sum(f[signal] for f in found) / len(chats):.1%}")

@@ -65,4 +65,6 @@ def test_shorthand_accents_and_stretched_words_have_one_spelling() -> None:
 @given(st.lists(st.sampled_from(["frustrated", "is not", "very", "helpful", "waste", "time", "."])))
 def test_the_quick_check_never_rules_out_a_cue_that_is_there(parts: list[str]) -> None:
     text = " ".join(parts)
-    assert "unhappy" not in cues(text) or LEXICON.may_find("unhappy", split_words(text))
+    assert "unhappy" not in cues(text) or LEXICON.may_find(
+        frozenset({"unhappy"}), split_words(text)
+    )

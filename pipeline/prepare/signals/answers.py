@@ -57,5 +57,7 @@ def invites_an_answer(reply: Passage) -> bool:
 
 def awaits_the_user(reply: Passage, request: Passage) -> bool:
     """Whether the reply was no attempt at an answer yet, but a question or "one moment"."""
+    if "lost" in reply.cues:
+        return False
     is_apt_offer = "suggests" in reply.cues and not reply.topic.isdisjoint(request.topic)
     return invites_an_answer(reply) or is_apt_offer or "holding" in reply.cues or not reply.topic

@@ -10,6 +10,8 @@ from pipeline.prepare.signals.turns import Passage, Turn
 from pipeline.prepare.signals.words import QUESTION
 
 _DISAGREEING = frozenset(("corrects", "contradicts", "calls_wrong", "contrasts"))
+_BACKING_DOWN = frozenset(("admits", "concedes"))
+_OPENING_WORDS = 9
 _SCORECARD = Scorecard("corrected_assistant")
 
 
@@ -54,7 +56,7 @@ def _may_correct(turn: Turn, before: Passage) -> bool:
     if "corrects" in said.cues or "contrasts" in said.cues:
         return True
     # A reply that backs down does so at once. Further on, it has caught a slip of its own.
-    if not said.topic or not (after.opens_with("admits") or after.opens_with("concedes")):
+    if not said.topic or not after.has_any(_BACKING_DOWN, within=_OPENING_WORDS):
         return False
     is_one_exchange = len(said.messages) == len(after.messages) == 1
     return bool(_DISAGREEING & said.cues) or (is_one_exchange and not invites_an_answer(before))

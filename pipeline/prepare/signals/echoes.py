@@ -20,6 +20,8 @@ def echoing_turns(turns: Sequence[Turn]) -> dict[int, int]:
             continue
         now = turn.reply.topic
         for earlier, before in recent:
+            if now and now.isdisjoint(before):
+                continue
             shared = len(now & before)
             if shared >= 0.7 * len(now) and shared >= 0.6 * len(before) and _echoes(turn, earlier):
                 found[number] = _closest_message(turn.reply, earlier)
@@ -44,8 +46,9 @@ def _echoes(turn: Turn, earlier: Passage) -> bool:
     text = "".join(reply.messages.values())
     if "```" in text or len(text) > _LONGEST_REWORDED:
         return False
-    says_more = len(now ^ before) > 2 or not (now - before).isdisjoint(turn.user.topic)
-    return shared > 1 and reply.values <= earlier.values and (is_negative or not says_more)
+    says_more = len(now ^ before) > shared / 2 or not (now - before).isdisjoint(turn.user.topic)
+    is_close = shared > 2 or (shared == 2 and before <= now)
+    return is_close and reply.values <= earlier.values and (is_negative or not says_more)
 
 
 def _closest_message(reply: Passage, earlier: Passage) -> int:

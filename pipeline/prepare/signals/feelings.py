@@ -1,7 +1,5 @@
 """The feelings that a passage shows. A problem is not a feeling: "it arrived broken" has none."""
 
-import re
-
 from pipeline.prepare.signals.lexicon import Hit
 from pipeline.prepare.signals.turns import Passage
 from pipeline.prepare.signals.words import MARKS, word_set
@@ -26,11 +24,9 @@ _PLEASURE = {"delighted": 1, "praise": 1, "won_over": 0.5}
 _REACH = 3  # words over which a "not" holds
 _BUT = word_set("but pero aber mais mas")
 # Capitals alone may be a code or SQL, so these are words that only a person stresses.
-_SHOUTING = re.compile(
-    r"\b(?:THE|MY|YOUR?|ME|THIS|JUST|WANT|SAID|TOLD|ALREADY|STILL|NEVER|AGAIN|WHY|WHAT"
-    r"|(?<![A-Z] )NOT(?! [A-Z]))\b"
+_STRESSED = word_set(
+    "THE MY YOU YOUR ME THIS JUST WANT SAID TOLD ALREADY STILL NEVER AGAIN WHY WHAT"
 )
-_CAPITALS = re.compile(r"[A-Z][A-Z]")  # far quicker to rule out
 
 
 def feelings_in(said: Passage) -> Feelings:
@@ -50,7 +46,7 @@ def feelings_in(said: Passage) -> Feelings:
         elif cue not in WARM or _BUT.isdisjoint(said.words[hit.end : hit.end + 10]):
             found.append(cue)
     text = said.text
-    if _CAPITALS.search(text) and _SHOUTING.search(text):
+    if not _STRESSED.isdisjoint(text.split()):
         found.append("shouting")
     if "??" in text or "?!" in text or "!?" in text:
         found.append("exasperated")

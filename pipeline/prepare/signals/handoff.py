@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import partial
+from functools import lru_cache, partial
 
 from pipeline.model.conversation import Message
 from pipeline.prepare.signals.tool_errors import reports_failure
@@ -28,7 +28,7 @@ def hand_off(
     found = list(_transfers(messages))
     for turn in turns:
         was_asked = asked_at in turn.user.messages
-        if not was_asked and not turn.reply.has("hands_off"):
+        if not was_asked and not turn.reply.has_any(_AT_ANY_TIME):
             continue
         says_so = partial(_announces, cues=_AFTER_A_REQUEST if was_asked else _AT_ANY_TIME)
         if says_so(turn.reply):
@@ -59,6 +59,7 @@ def _transfers(messages: Sequence[Message]) -> Iterator[int]:
                     yield index
 
 
+@lru_cache(maxsize=1_024)
 def _is_transfer(tool: str) -> bool:
     return bool(_TRANSFER_TOOL.search(tool))
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from pipeline.prepare.signals.answers import asks
-from pipeline.prepare.signals.lexicon import Hit
+from pipeline.prepare.signals.lexicon import Hit, load_lexicon
 from pipeline.prepare.signals.turns import Passage, Turn
 from pipeline.prepare.signals.words import MARKS, QUESTION, word_set
 
@@ -31,11 +31,15 @@ _ASKS_FOR_A_ROLE = word_set("role job title position occupation who")
 
 def requests_for_a_human(turns: Sequence[Turn]) -> list[int]:
     """The message that asks, for each turn in which the user did."""
+    # Few turns name anyone, so these phrases are kept out of the lexicon that reads them all.
+    lexicon = load_lexicon("person", "contact", "request")
     found = []
     for number, turn in enumerate(turns):
-        if _NEEDED.isdisjoint(turn.user.cues):
+        if not lexicon.may_find(_NEEDED, turn.user.words):
             continue
-        said = turn.user.without_quotations()
+        said = Passage(turn.user.messages, lexicon).without_quotations()
+        if _NEEDED.isdisjoint(said.cues):
+            continue
         question = turns[number - 1].reply.words if number else []
         is_an_answer = QUESTION in question and not _ASKS_FOR_A_ROLE.isdisjoint(question)
         is_outright = _asks_in_words(said) or (_asks_in_a_word(said) and not is_an_answer)
@@ -138,7 +142,7 @@ def _asks_loosely(said: Passage) -> bool:
 
 def _hints(said: Passage, reply: Passage) -> bool:
     """However it was put: the user named a person, and either spurned the bot or was passed on."""
-    if _NEEDED.isdisjoint(said.cues) or not _NOT_ASKING.isdisjoint(said.cues):
+    if not _NOT_ASKING.isdisjoint(said.cues):
         return False
     is_passed_on = not reply.cues.isdisjoint(("hands_off", "calls_back", "nobody_is_in"))
     is_wanted = asks(said) or not said.cues.isdisjoint(("staff", "wish", "reach", "reach_me"))

@@ -1,41 +1,20 @@
-"""Finds thousands of phrases in one pass, at a cost that does not grow with their number.
+"""Finds thousands of phrases in one pass, at a cost that does not grow with their number."""
 
-The phrases are in `cues/*.txt`, under `[name]` headings, separated by semicolons or line breaks.
-They are written as `split_words` spells them: no capitals, accents or apostrophes. A short form
-such as "dont" also finds "do not". A line that ends in "|" goes on, indented, in the next.
-
-    a|b_c    "a", or "b c"             .        any punctuation, or either end of the text
-    a?       optional                  ~        up to three words
-    frustr*  any word that begins so   @name    the alternatives of a line `@name = a|b`
-
-A phrase that lies within a longer one of the same file is dropped, so "no problem" under
-`[harmless]` hides "problem".
-"""
-
-import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from importlib.resources import files
 
+from pipeline.prepare.signals.notation import GAP, Slot, parse_cues
 from pipeline.prepare.signals.topic import topic_of
 from pipeline.prepare.signals.words import MARKS, STOP, Memo
 
-_GAP, _LONGEST_GAP = "~", 3
-_HEADING = re.compile(r"^\[(\w+)\]$", re.MULTILINE)
-_DEFINITION = re.compile(r"^(@\w+) = (.*)$", re.MULTILINE)
-_COMMENT = re.compile(r"^#.*$", re.MULTILINE)
-_LONG_FORMS = {
-    **{f"{verb}nt": (verb, "not") for verb in ("do", "does", "did", "is", "was", "are", "could")},
-    **{"havent": ("have", "not"), "hasnt": ("has", "not"), "wont": ("will", "not")},
-    **{"im": ("i", "am"), "ive": ("i", "have"), "ill": ("i", "will"), "id": ("i", "would")},
-    **{"youre": ("you", "are"), "youve": ("you", "have"), "youll": ("you", "will")},
-    **{"thats": ("that", "is"), "its": ("it", "is"), "whats": ("what", "is")},
-}
+_LONGEST_GAP = 3
+_SHORTEST_STEM = 3
 
-
-_Slot = list[tuple[str, ...]]  # the runs of words that may stand in one place of a phrase
 _Cues = tuple[tuple[str, str], ...]  # pairs of a file and a heading
+_Needs = list[frozenset[str]]  # a phrase cannot be there without a word from each; rarest first
 
 
 @dataclass(slots=True)
@@ -57,33 +36,23 @@ class _Node(dict[str, "_Node"]):
 
 class Lexicon:
     def __init__(self, sources: dict[str, str]) -> None:
-        phrases = [
-            (topic, cue, slots) for topic, text in sources.items() for cue, slots in _parse(text)
+        """`sources` holds the text of each file of cues, by its name."""
+        self._phrases = [
+            (file, *phrase) for file, text in sources.items() for phrase in parse_cues(text)
         ]
-        self._stems = {
-            word[:-1]
-            for _, _, slots in phrases
-            for slot in slots
-            for choice in slot
-            for word in choice
-            if word.endswith("*")
-        }
+        words = {w for *_, slots in self._phrases for slot in slots for run in slot for w in run}
+        self._stems = {word[:-1] for word in words if word.endswith("*")}
+        self._stem_openings = {stem[:_SHORTEST_STEM] for stem in self._stems}
         self._keys = Memo(self._key)
+        self._sieves: dict[frozenset[str], dict[str, list[_Needs]]] = {}
         self._root = _Node()
-        self._needed: defaultdict[str, set[str]] = defaultdict(set)
-        for topic, cue, slots in phrases:
-            self._needed[cue].update(self._keys[word] for word in _rarest_words(slots))
+        for file, cue, slots in self._phrases:
             nodes = [self._root]
             for slot in slots:
-                nodes = [self._grow(node, choice) for node in nodes for choice in slot]
+                nodes = [self._grow(node, run) for node in nodes for run in slot]
             for node in nodes:
-                if (topic, cue) not in node.cues:
-                    node.cues += ((topic, cue),)
-
-    @classmethod
-    def load(cls, *topics: str) -> "Lexicon":
-        folder = files(__package__) / "cues"
-        return cls({topic: (folder / f"{topic}.txt").read_text("utf-8") for topic in topics})
+                if (file, cue) not in node.cues:
+                    node.cues += ((file, cue),)
 
     def find(self, words: Sequence[str]) -> list[Hit]:
         """The phrases among the words, in order."""
@@ -101,26 +70,48 @@ class Lexicon:
             else:
                 continue
             for end, cues in ends:
-                for topic, cue in cues:
-                    span = covered.get(topic)
+                for file, cue in cues:
+                    span = covered.get(file)
                     if span is None or end > span[1] or span == (start, end):
-                        covered[topic] = (start, end)
+                        covered[file] = (start, end)
                         hits.append(Hit(cue, start, end))
         return hits
 
-    def may_find(self, cue: str, words: Sequence[str]) -> bool:
-        """False only if `find` would not find the cue. It takes a tenth of the time."""
-        return not self._needed[cue].isdisjoint(map(self._keys.__getitem__, words))
+    def may_find(self, cues: frozenset[str], words: Sequence[str]) -> bool:
+        """False only if `find` would find none of the cues. It is several times faster."""
+        if cues not in self._sieves:
+            self._sieves[cues] = self._sieve(cues)
+        sieve = self._sieves[cues]
+        if sieve.keys().isdisjoint(map(self._keys.__getitem__, words)):
+            return False
+        keys = set(map(self._keys.__getitem__, words))
+        return any(
+            not any(map(keys.isdisjoint, needs))
+            for key in sieve.keys() & keys
+            for needs in sieve[key]
+        )
+
+    def _sieve(self, cues: frozenset[str]) -> dict[str, list[_Needs]]:
+        """What each phrase of the cues needs, filed under its rarest words."""
+        sieve = defaultdict(list)
+        for _, cue, slots in self._phrases:
+            if cue in cues:
+                needs = [frozenset(self._keys[w] for w in words) for words in _needed_words(slots)]
+                for key in needs[0]:
+                    sieve[key].append(needs)
+        return sieve
 
     def _key(self, word: str) -> str:
         if word in MARKS:
             return STOP
-        prefixes = (word[:length] for length in range(3, len(word) + 1))
+        if word[:_SHORTEST_STEM] not in self._stem_openings:
+            return word
+        prefixes = (word[:length] for length in range(_SHORTEST_STEM, len(word) + 1))
         return next((f"{stem}*" for stem in prefixes if stem in self._stems), word)
 
     def _grow(self, node: _Node, words: tuple[str, ...]) -> _Node:
         for word in words:
-            if word == _GAP:
+            if word == GAP:
                 if node.gap is None:
                     node.gap = _Node()
                 node = node.gap
@@ -130,6 +121,12 @@ class Lexicon:
                     node[key] = _Node()
                 node = node[key]
         return node
+
+
+@cache
+def load_lexicon(*topics: str) -> Lexicon:
+    folder = files(__package__) / "cues"
+    return Lexicon({topic: (folder / f"{topic}.txt").read_text("utf-8") for topic in topics})
 
 
 def _follow(node: _Node | None, keys: list[str], at: int) -> list[tuple[int, _Cues]]:
@@ -150,30 +147,12 @@ def _follow(node: _Node | None, keys: list[str], at: int) -> list[tuple[int, _Cu
     return ends
 
 
-def _rarest_words(slots: list[_Slot]) -> list[str]:
-    """Words of which the phrase must contain one. Long words of substance are taken to be rare."""
-    required = ([max(choice, key=_rarity) for choice in slot] for slot in slots if () not in slot)
-    return max(required, key=lambda words: min(map(_rarity, words)))
+def _needed_words(slots: list[Slot]) -> list[list[str]]:
+    required = (slot for slot in slots if () not in slot and slot != [(GAP,)])
+    needed = ([max(run, key=_rarity) for run in slot] for slot in required)
+    return sorted(needed, key=lambda words: min(map(_rarity, words)), reverse=True)
 
 
 def _rarity(word: str) -> tuple[bool, int]:
+    """Long words of substance are taken to be rare."""
     return bool(topic_of([word])), len(word)
-
-
-def _parse(text: str) -> Iterator[tuple[str, list[_Slot]]]:
-    """Yield each phrase with its heading, as the choices of words for each of its slots."""
-    text = _COMMENT.sub("", text).replace("|\n    ", "|")
-    definitions = dict(_DEFINITION.findall(text))
-    text = _DEFINITION.sub("", text)
-    text = re.sub(r"@\w+", lambda name: definitions[name[0]], text)
-    _, *sections = _HEADING.split(text)
-    for cue, body in zip(sections[::2], sections[1::2], strict=True):
-        for phrase in re.split(r"[;\n]", body):
-            if slots := phrase.split():
-                yield cue, [_choices(slot) for slot in slots]
-
-
-def _choices(slot: str) -> _Slot:
-    choices = [tuple(choice.split("_")) for choice in slot.removesuffix("?").split("|")]
-    choices += [_LONG_FORMS[c[0]] + c[1:] for c in choices if c[0] in _LONG_FORMS]
-    return [*choices, ()] if slot.endswith("?") else choices

@@ -110,7 +110,6 @@ def _wording(said: Passage, felt: Feelings) -> Evidence:
         "sour": min(3, felt.count("sour")),
         "denial": not NEGATIONS.isdisjoint(said.words),
         "says_so": "says_so" in cues,
-        "wants_a_person": "staff" in cues,
         "delighted": "delighted" in felt,
         "thanks": "thanks" in felt,
         "content": "content" in felt,
@@ -146,5 +145,5 @@ def _circumstances(
         "reply_apologised": "sorry" in before.cues,
         "reply_did_it": "did_it" in before.cues,
         "reply_was_closing": "small_talk" in before.cues,
-        "next_reply_apologises": after.has("sorry"),
+        "next_reply_apologises": "sorry" in after.cues,
     }

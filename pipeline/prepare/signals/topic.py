@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from importlib.resources import files
+from sys import intern
 
 from pipeline.prepare.signals.words import Memo
 
@@ -32,7 +33,7 @@ def _concept(word: str) -> str:
     if word in _FILLERS or not word[0].isalnum() or (len(word) == 1 and word.isalpha()):
         return ""
     stem = _stem(word) if word.isalpha() else word
-    return _SYNONYMS.get(stem, stem)
+    return intern(_SYNONYMS.get(stem, stem))
 
 
 def _lines(name: str) -> list[list[str]]:

@@ -2,18 +2,17 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from pipeline.model.conversation import Message
-from pipeline.prepare.signals.lexicon import Hit, Lexicon
+from pipeline.prepare.signals.lexicon import Hit, Lexicon, load_lexicon
 from pipeline.prepare.signals.topic import Topic, topic_of
 from pipeline.prepare.signals.words import QUESTION, STOP, split_words
 
 # Past this, a message is a pasted document; what its sender says is at the two ends.
 _LONGEST_READ = 1_200
 _OPENING_WORDS = 9
-_USER_CUES = "contact correction displeasure expected_answer feeling person repetition request"
+_USER_CUES = ("correction", "displeasure", "expected_answer", "feeling", "repetition", "request")
 _CODE_BLOCK = re.compile(r"```.*?(?:```|$)", re.DOTALL)
 _QUOTATION = re.compile(r'["“«][^"“”«»]{12,600}["”»]')
 
@@ -46,16 +45,12 @@ class Passage:
             self._cues = {hit.cue for hit in self.hits}
         return self._cues
 
-    def opens_with(self, cue: str) -> bool:
-        words = self.words[:_OPENING_WORDS]
-        may_find = self._lexicon.may_find(cue, words)
-        return may_find and any(hit.cue == cue for hit in self._lexicon.find(words))
-
-    def has(self, cue: str) -> bool:
-        """The same as `cue in cues`, and faster for a rare cue in a passage not yet read."""
-        return (
-            self._cues is not None or self._lexicon.may_find(cue, self.words)
-        ) and cue in self.cues
+    def has_any(self, cues: frozenset[str], within: int | None = None) -> bool:
+        """Faster than `cues` for rare ones. `within` is the number of opening words to read."""
+        words = self.words[:within] if within else self.words
+        if not self._lexicon.may_find(cues, words):
+            return False
+        return any(hit.cue in cues for hit in (self._lexicon.find(words) if within else self.hits))
 
     @property
     def topic(self) -> Topic:
@@ -94,7 +89,8 @@ class Passage:
         )
 
 
-class Turn(NamedTuple):
+@dataclass(slots=True)
+class Turn:
     """The user speaking, in one or more messages, and what was said to them next."""
 
     user: Passage
@@ -104,33 +100,33 @@ class Turn(NamedTuple):
 
 
 def split_turns(messages: Sequence[Message]) -> list[Turn]:
-    starts = []
-    is_open = False
+    user_lexicon, reply_lexicon = load_lexicon(*_USER_CUES), load_lexicon("reply")
+    turns = []
+    said: dict[int, str] = {}
+    replied: dict[int, str] = {}
+    is_open = used_tool = by_person = False
+
+    def finished() -> Turn:
+        return Turn(
+            Passage(said, user_lexicon), Passage(replied, reply_lexicon), used_tool, by_person
+        )
+
     for index, message in enumerate(messages):
-        if message["role"] == "user" and not is_open:
-            starts.append(index)
-            is_open = True
-        elif message["role"] == "assistant":
-            is_open = False
-    ends = [*starts[1:], len(messages)]
-    return [_turn(messages, start, end) for start, end in zip(starts, ends, strict=False)]
-
-
-def _turn(messages: Sequence[Message], start: int, end: int) -> Turn:
-    said, replied = {}, {}
-    used_tool = answered_by_person = False
-    for index, message in enumerate(messages[start:end], start):
         role, text = message["role"], message["content"]
         if role == "user":
+            if not is_open:
+                if said:
+                    turns.append(finished())
+                said, replied, is_open, used_tool, by_person = {}, {}, True, False, False
             said[index] = text or ""
+        elif role == "assistant":
+            is_open = False
+            if text:
+                replied[index] = text
+                by_person = by_person or message.get("human", False)
         elif role == "tool":
             used_tool = True
-        elif role == "assistant" and text:
-            replied[index] = text
-            answered_by_person |= message.get("human", False)
-    user_lexicon, reply_lexicon = _lexicons()
-    user, reply = Passage(said, user_lexicon), Passage(replied, reply_lexicon)
-    return Turn(user, reply, used_tool, answered_by_person)
+    return [*turns, finished()] if said else turns
 
 
 def _readable(text: str) -> str:
@@ -138,8 +134,3 @@ def _readable(text: str) -> str:
         text = _CODE_BLOCK.sub("\n", text)
     half = _LONGEST_READ // 2
     return text if len(text) <= _LONGEST_READ else f"{text[:half]}\n{text[-half:]}"
-
-
-@cache
-def _lexicons() -> tuple[Lexicon, Lexicon]:
-    return Lexicon.load(*_USER_CUES.split()), Lexicon.load("reply")

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from functools import reduce
 from operator import iadd
+from sys import intern
 from typing import TypeVar
 
 from pipeline.prepare.privacy.folding import fold
@@ -44,7 +45,7 @@ class Memo(dict[str, T]):
 
 
 def word_set(words: str) -> frozenset[str]:
-    return frozenset(words.split())
+    return frozenset(map(intern, words.split()))
 
 
 def split_words(text: str) -> list[str]:
@@ -59,6 +60,8 @@ def split_words(text: str) -> list[str]:
 
 
 def _words_in(chunk: str) -> tuple[str, ...]:
+    if chunk.isascii() and chunk.isalpha():
+        return (_spelling(chunk.lower()),)
     if chunk in ("-", "–"):
         return (PAUSE,)
     return tuple(map(_spelling, _TOKEN.findall(fold(chunk.replace("—", ",").replace("…", ".")))))
@@ -70,7 +73,7 @@ def _spelling(token: str) -> str:
     if token.startswith(("l'", "d'")) and token[2:3].isalpha():  # the French or Italian article
         token = token[2:]
     word = _STRETCHED.sub(r"\1", token[:_LONGEST_WORD].replace("'", ""))
-    return _SHORTHAND.get(word, word)
+    return intern(_SHORTHAND.get(word, word))  # one copy of each word is quicker to compare
 
 
 _CHUNKS = Memo(_words_in)
