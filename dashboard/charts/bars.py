@@ -9,6 +9,7 @@ from dashboard.charts.style import TRAFFIC, figure, label
 
 MOST_BARS = 12
 MOST_TURNS = 15
+PIXELS_PER_CHAR = 6
 
 
 def ranked(
@@ -19,7 +20,8 @@ def ranked(
     chart = figure(max(min(44 * len(names), 300), 26 * len(names) + 30, 90))
     chart.add_bar(x=values, y=rows, text=texts, orientation="h", marker_color=colour, width=0.66)
     chart.update_traces(textposition="outside", cliponaxis=False, hoverinfo="skip")
-    chart.update_xaxes(visible=False, range=[0, 1.4 * max(values) or 1])
+    chart.update_xaxes(visible=False, range=[0, max(values) or 1])
+    chart.update_layout(margin_r=8 + PIXELS_PER_CHAR * max(map(len, texts)))
     # By position, since two long names can be the same once shortened.
     chart.update_yaxes(
         tickvals=rows,

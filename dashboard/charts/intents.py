@@ -45,8 +45,9 @@ def volume_against_quality(intents: Sequence[IntentFigures], measure: Series) ->
     chart.update_xaxes(title="Conversations", range=[0, 1.25 * largest])
     # Set by the points: one small intent's wide interval must not flatten all the others.
     low, high = (end(quality.value for _, quality in points) for end in (min, max))
+    ceiling = measure.bounds[1] if measure.bounds else high + 1
     margin = 0.2 * (high - low) or 0.1
-    chart.update_yaxes(range=[low - margin, high + margin])
+    chart.update_yaxes(range=[low - margin, min(high + margin, ceiling + margin / 4)])
     return chart.update_yaxes(
         title=label(measure.title), tickformat=".0%" if measure.is_rate else "~g", zeroline=False
     )

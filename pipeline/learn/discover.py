@@ -17,6 +17,7 @@ LEAST_TEXTS = 20
 MOST_TOPICS = 16
 SMALLEST_TOPIC = 3
 ROUNDS = 4
+OPINIONS = 12
 
 
 def discover(texts: Sequence[Texts]) -> list[str] | None:
@@ -27,15 +28,17 @@ def discover(texts: Sequence[Texts]) -> list[str] | None:
     rows = np.flatnonzero(np.diff(vectors.indptr))
     if len(rows) < LEAST_TEXTS or vectors.shape[1] < 2:
         return None
+    count = min(round(len(rows) ** 0.36), MOST_TOPICS)
     groups = np.full(len(texts), -1)
-    groups[rows] = _group(vectors[rows], min(round(len(rows) ** 0.36), MOST_TOPICS))
+    groups[rows] = _refined(vectors[rows], _consensus(vectors[rows], count))
     sizes = np.bincount(groups + 1)
     groups[sizes[groups + 1] < SMALLEST_TOPIC] = -1
     names = name_groups([one.opening for one in texts], groups.tolist())
     return [names.get(group, OTHER) for group in groups]
 
 
-def _group(vectors: csr_array, count: int) -> NDArray[np.int64]:
+def _consensus(vectors: csr_array, count: int) -> NDArray[np.int64]:
+    """Group the texts that several clusterings keep together: any one is partly luck."""
     # Imported here: it takes over a second, and topics are found only once.
     from sklearn.cluster import KMeans
     from sklearn.decomposition import TruncatedSVD
@@ -43,12 +46,22 @@ def _group(vectors: csr_array, count: int) -> NDArray[np.int64]:
 
     # Copies of one text leave fewer groups than were asked for, which is right.
     with warnings.catch_warnings(action="ignore"):
-        themes = TruncatedSVD(min(count + 5, vectors.shape[1]), random_state=0)
-        points = normalize(themes.fit_transform(vectors))
-        groups = KMeans(count, n_init=10, random_state=0).fit_predict(points)
-    # The themes are a coarse summary. The full vectors move those that it misplaced.
-    targets, rows = np.eye(count, dtype=np.float32), np.arange(len(groups))
-    importance = np.full(len(groups), 0.3, np.float32)
-    for _ in range(ROUNDS):
-        groups = scores_from_the_others(vectors, targets[groups], importance, rows).argmax(axis=1)
+        most = min(2 * count + 6, vectors.shape[1])
+        themes = TruncatedSVD(most, random_state=0).fit_transform(vectors)
+        opinions = []
+        for seed, used in enumerate(np.linspace(count + 2, 2 * count + 6, OPINIONS, dtype=int)):
+            clusters = count + seed % 4 * count // 4
+            found = KMeans(clusters, random_state=seed).fit_predict(normalize(themes[:, :used]))
+            opinions.append(np.eye(clusters)[found])
+        groups = KMeans(count, n_init=5, random_state=0).fit_predict(np.hstack(opinions))
     return np.asarray(groups, np.int64)
+
+
+def _refined(vectors: csr_array, groups: NDArray[np.int64]) -> NDArray[np.int64]:
+    """Themes are a coarse summary. The full vectors move the texts that it misplaced."""
+    rows, importance = np.arange(len(groups)), np.full(len(groups), 0.3, np.float32)
+    for _ in range(ROUNDS):
+        # Small groups get a head start, or the large ones would swallow them.
+        targets = np.diag(np.bincount(groups).clip(1) ** -0.4).astype(np.float32)
+        groups = scores_from_the_others(vectors, targets[groups], importance, rows).argmax(axis=1)
+    return groups

@@ -132,7 +132,7 @@ def test_the_llm_names_the_topics_once_and_cannot_merge_them(workspace, judge_se
 
     workspace.use_judge(judge_server, "daily_sample = 0")
     judge_server.respond = respond
-    workspace.load(traffic(10))
+    workspace.load(traffic(10, topics={name: [f"about the {name}"] for name in TOPICS}))
     workspace.do("run")
 
     found = topics_by_intent(workspace)
