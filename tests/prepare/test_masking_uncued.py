@@ -63,6 +63,7 @@ def test_a_value_is_found_by_its_shape_and_its_sentence(template, value, kind):
         "I ordered the Harper sofa and took the ferry to Victoria on 12 June",
         "we came from Basecamp, and I'm fuming",
         "use code WELCOME15, or the error ORA-12154 comes back",
+        "the blue one (item ID: 6384525445)",
         "my Bosch SMS46MI08E won't drain",
         "the population is 8336817, on 3G/4G/5G",
         "my password is expired and the pin is blocked",

@@ -61,6 +61,7 @@ _PATTERNS = {
         **dict.fromkeys((Kind.GOV_ID, Kind.ACCOUNT, Kind.ORDER), _CODE),
     }.items()
 }
+_DIGIT_OR_CAPITALS = re.compile(r"\d|[A-Z]{6}")
 _GROUPS = re.compile(r"[0-9]{3,6}(?: [0-9]{3,6}\b){1,5}")
 _FREE_ADDRESS = re.compile(
     r"(?=[^\n\0\1]{0,30}[0-9])"
@@ -89,10 +90,17 @@ def find_labelled(transcript: Transcript, labels: Sequence[Label]) -> None:
         if value and _claim(transcript, value, label.kind, sure=sure, stated=stated):
             continue
         # "The order number from the email is 5512": look on, but only for a telling shape.
-        if label.sure and (sentence := _SAME_SENTENCE.match(text, label.end)):
+        sentence = _SAME_SENTENCE.match(text, label.end) if label.sure else None
+        if sentence and _may_hold_a_value(transcript, label.kind, *sentence.span()):
             for value in pattern.finditer(text, label.end, sentence.end() + 24):
                 if value.start() >= sentence.end() or _claim(transcript, value, label.kind):
                     break
+
+
+def _may_hold_a_value(transcript: Transcript, kind: Kind, start: int, end: int) -> bool:
+    """Most labels stand in a question, whose plain words need not be tried one by one."""
+    is_worded = kind in (Kind.BIRTH_DATE, Kind.EMAIL)
+    return is_worded or bool(_DIGIT_OR_CAPITALS.search(transcript.text, start, end))
 
 
 def find_free_addresses(
@@ -153,12 +161,15 @@ def replies(transcript: Transcript, labels: Sequence[Label]) -> Iterator[Reply]:
 
 def find_answers(transcript: Transcript, answers: Sequence[Reply]) -> None:
     # Narrow shapes first, so that a birth date is not taken for the account number.
-    for kind in _PATTERNS:
+    requested = {kind for *_, kinds in answers for kind in kinds}
+    for kind in filter(requested.__contains__, _PATTERNS):
         asked = [(start, end, kinds) for start, end, kinds in answers if kind in kinds]
-        text = transcript.unclaimed() if asked else ""
+        text = transcript.unclaimed()
         for start, end, kinds in asked:
             is_bare = len(text[start:end].replace(BLANK, " ").split()) == 1
             for value in _PATTERNS[kind].finditer(text, start, end):
+                if value[0].isalpha() and not is_bare and kind in (Kind.USERNAME, Kind.SECRET):
+                    continue
                 is_an_id = value[0].isdigit() and not {Kind.ORDER, Kind.ACCOUNT}.isdisjoint(kinds)
                 if is_an_id and kind in (Kind.USERNAME, Kind.SECRET) and len(value[0]) > 6:
                     continue

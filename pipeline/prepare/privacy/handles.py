@@ -30,12 +30,18 @@ def find_handles(transcript: Transcript) -> None:
         is_typed = transcript.passage_at(start).role == "user" and transcript.text[start].islower()
         if is_typed and not _NOT_A_HANDLE_BEFORE.search(transcript.before(start, 16)):
             transcript.claim(start, end, Kind.USERNAME)
-    for passage, offset in zip(transcript.passages, transcript.starts, strict=False):
+    for index in sorted(
+        {
+            transcript.index_at(joint.start())
+            for joint in _JOINT.finditer(text, 0, transcript.end_of_prose)
+        }
+    ):
+        passage, offset = transcript.passages[index], transcript.starts[index]
         end = offset + len(passage.text)
         is_chat = passage.role in ("user", "note") or (
             passage.role == "assistant" and len(passage.text) < _LONG_MESSAGE
         )
-        if is_chat and _JOINT.search(text, offset, end):
+        if is_chat:
             for handle in _HANDLE.finditer(text, offset, end):
                 if not handle[0].isalpha() and _is_a_handle(transcript, handle):
                     transcript.claim(*handle.span(), Kind.USERNAME)

@@ -58,11 +58,8 @@ def parse(text: str, role: str, path: Path, document: int) -> Parsed:
     return Document(text, parts)
 
 
-def passages_in(parsed: Parsed) -> Iterator[Passage]:
-    if isinstance(parsed, Passage):
-        yield parsed
-        return
-    for _, _, part in parsed.parts:
+def passages_in(document: Document) -> Iterator[Passage]:
+    for _, _, part in document.parts:
         if isinstance(part, Passage):
             yield part
         else:

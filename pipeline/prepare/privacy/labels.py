@@ -147,6 +147,7 @@ _PERSON_BEFORE = re.compile(
           | 's | [0-9] ) [ _]$""",
     re.VERBOSE,
 )
+_PRODUCT_BEFORE = re.compile(r"\b(?:item|product|model|variant|error|event|build|plan)[ _]$")
 _THING_BEFORE = re.compile(r"\w[ _.-]$")
 _THING_AFTER = re.compile(
     r" of (?:the|your|this|an?) (?!account|card|pass|patient|person|guest|recipient|customer|payee)"
@@ -164,15 +165,16 @@ def find_labels(transcript: Transcript) -> list[Label]:
             if not labels or end > labels[-1].end:
                 labels.append(Label(phrase, start, end, *MEANINGS[phrase]))
     return [
-        label._replace(sure=False) if _names_a_thing(transcript, label) else label
+        label._replace(sure=False)
+        if label.phrase in ANY_NAME and _names_a_thing(transcript, label)
+        else label
         for label in labels
+        if label.phrase != "id" or not _PRODUCT_BEFORE.search(transcript.before(label.start, 12))
     ]
 
 
 def _names_a_thing(transcript: Transcript, label: Label) -> bool:
     """Tell "the file name" and "the name of the product" from "your name"."""
-    if label.phrase not in ANY_NAME:
-        return False
     return bool(
         (
             _THING_BEFORE.search(transcript.before(label.start, 24))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from pipeline.prepare.privacy.lexicon import Spelling, spelling_of
 from pipeline.prepare.privacy.name_surroundings import TAKES_A_PERSON
 from pipeline.prepare.privacy.names import NAME_WORD, ORGANISATIONS, PARTICLES
-from pipeline.prepare.privacy.transcript import Transcript
+from pipeline.prepare.privacy.transcript import BLANK, Transcript
 from pipeline.prepare.privacy.words import FUNCTION_WORDS, WORD_NAMES, word_set
 
 _NEXT_WORD = re.compile(rf" (?:[a-z]\.? ){{0,2}}(?:(?:{'|'.join(sorted(PARTICLES))}) ){{0,2}}")
@@ -25,12 +25,14 @@ class Candidate(NamedTuple):
 
 def name_candidates(transcript: Transcript, text: str) -> Iterator[Candidate]:
     typed = transcript.text
-    first_words = (transcript.unusual - TAKES_A_PERSON - {"st"}) | {"o"}  # as in O'Neil
+    first_words = transcript.unusual - TAKES_A_PERSON - {"st"}
+    if "o'" in text:
+        first_words.add("o")  # O'Neil
     # In another language, a word that the English dictionary lacks is nothing unusual.
     is_english = transcript.is_english
     end = 0
     for first, start, _ in transcript.occurrences(first_words):
-        if start < end or not _is_worth_weighing(transcript, first, start):
+        if start < end or text[start] == BLANK or not _is_worth_weighing(transcript, first, start):
             continue
         word = NAME_WORD.match(text, start)
         if (

@@ -44,11 +44,14 @@ ORGANISATIONS = _DESKS | word_set("""
     inc ltd llc gmbh corp co company bank group team service services airlines air store shop hotel
     clinic hospital university college school street road avenue ave insurance energy pro plus max
     mini app cloud studio api bot assistant department centre center""")
+_BEGINS_NO_NAME = frozenset(w for w in FUNCTION_WORDS - PARTICLES - GIVEN_NAMES if len(w) > 1)
 _MOST_WORDS = 6
 
 
 def name_end(typed: str, folded: str, start: int, cue: Cue) -> int | None:
     """Where the name that begins at `start` ends, or None if no name begins there."""
+    if folded[start : start + 12].partition(" ")[0] in _BEGINS_NO_NAME:
+        return None  # "thanks for", "I'm not": most cues end here
     words: list[re.Match[str]] = []
     position = start
     while len(words) < _MOST_WORDS and (word := NAME_WORD.match(folded, position)):

@@ -36,7 +36,9 @@ class EditableCopy:
         self._fields.append((holder, key, parse(holder[key], role, path, document)))
 
     def passages(self) -> list[Passage]:
-        passages = [passage for *_, parsed in self._fields for passage in passages_in(parsed)]
+        passages: list[Passage] = []
+        for _, _, parsed in self._fields:
+            passages += (parsed,) if isinstance(parsed, Passage) else passages_in(parsed)
         # JSON repeats its keys and values, and unlike a reply they mean the same everywhere.
         data = dict.fromkeys(passage for passage in passages if passage.role == "data")
         return [*(passage for passage in passages if passage.role != "data"), *data]

@@ -35,12 +35,17 @@ _CLAUSE_END = re.compile(r"[.,!?\n\0]")
 
 def repeats(transcript: Transcript, by_spelling: Mapping[str, str]) -> Iterator[Replacement]:
     # A value may come back split anywhere, so every prefix counts as a beginning.
-    beginnings = {
-        prefix for spelling in by_spelling for prefix in accumulate(spelling[:_LONGEST_SPELLING])
-    }
-    for phrase, start, end in transcript.phrases(beginnings.union(by_spelling), _MOST_WORDS):
+    beginnings = set(by_spelling)
+    for spelling in by_spelling:
+        beginnings.update(accumulate(spelling[:_LONGEST_SPELLING]))
+    found = {finding[:2] for finding in transcript.findings}
+    for phrase, start, end in transcript.phrases(beginnings, _MOST_WORDS):
         placeholder = by_spelling.get(phrase)
-        if placeholder and is_the_value(transcript, phrase, start, end, placeholder):
+        if (
+            placeholder
+            and (start, end) not in found
+            and is_the_value(transcript, phrase, start, end, placeholder)
+        ):
             yield start, end, placeholder
 
 

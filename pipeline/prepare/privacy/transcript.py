@@ -43,7 +43,9 @@ class Transcript:
     def __init__(self, passages: Sequence[Passage]) -> None:
         self.passages = passages
         self.starts = [0, *accumulate(len(passage.text) + 1 for passage in passages)]
-        self.text = "".join(_readable(passage.text) + BREAK for passage in passages)
+        self.text = _joined([passage.text for passage in passages])
+        # JSON's passages come last.
+        self.end_of_prose = self.starts[sum(passage.role != "data" for passage in passages)]
         self.findings: list[Finding] = []
         self.public: set[str] = set()  # values that the chat calls a product, an error or the like
         self.well_known: frozenset[int] = frozenset()  # positions in brands' and stars' names
@@ -147,11 +149,12 @@ class Transcript:
 
         With None for those, every run counts.
         """
-        words, edges = self.words, self._edges
+        words, edges, count = self.words, self._edges, len(self.words)
         for first in self._indices_of(beginnings):
             phrase, start = words[first], edges[2 * first]
             yield phrase, start, edges[2 * first + 1]
-            for last in range(first + 1, min(first + most_words, len(words))):
+            last = first + 1
+            while last < count and last - first < most_words:
                 phrase += words[last]
                 if beginnings is not None and phrase not in beginnings:
                     break
@@ -159,6 +162,7 @@ class Transcript:
                 if len(gap) > _LONGEST_GAP or BREAK in gap:
                     break
                 yield phrase, start, edges[2 * last + 1]
+                last += 1
 
 
 def beginnings_of(*tables: str) -> set[str]:
@@ -168,6 +172,12 @@ def beginnings_of(*tables: str) -> set[str]:
         for phrase in ",".join(tables).split(",")
         for beginning in accumulate(fold(phrase).split())
     }
+
+
+def _joined(texts: list[str]) -> str:
+    joined = BREAK.join([*texts, ""])
+    is_plain = "\\" not in joined and BLANK not in joined and joined.count(BREAK) == len(texts)
+    return joined if is_plain else BREAK.join([*map(_readable, texts), ""])
 
 
 def _readable(text: str) -> str:

@@ -43,7 +43,8 @@ def find_unannounced_names(transcript: Transcript) -> None:
     candidates = list(name_candidates(transcript, text))
     names = _Weighing(transcript).names_among(candidates) if candidates else []
     # One telling mention, by either side, settles it for the whole conversation.
-    topics = _topic_words(transcript, candidates) if names else set()
+    is_open = not all(is_familiar for _, is_familiar in names)
+    topics = _topic_words(transcript, candidates) if is_open else set()
     for (start, end, words, _), is_familiar in names:
         if start not in transcript.well_known and (is_familiar or topics.isdisjoint(words)):
             transcript.claim(start, end, Kind.PERSON)
