@@ -55,7 +55,7 @@ _PATTERNS = {
         Kind.CVV: rf"{_EDGE} [0-9]{{3,8}} {_STOP}",
         Kind.IBAN: _EDGE + _LOOSE_IBAN,
         Kind.BIRTH_DATE: f"{DATE} | {SPOKEN_DATE} | {_EDGE} {_KEYPAD_DATE}",
-        Kind.ADDRESS: rf"{_EDGE} {POSTCODE} {_STOP}",
+        Kind.ADDRESS: rf"{_EDGE} (?: {POSTCODE} | [0-9]{{4}} ) {_STOP}",
         Kind.USERNAME: r"(?<![\w.-]) \w{1,40}+ (?: [.\\\#-]\w{1,40}+ ){0,3} (?![@(\['])",
         Kind.SECRET: _TOKEN,
         **dict.fromkeys((Kind.GOV_ID, Kind.ACCOUNT, Kind.ORDER), _CODE),

@@ -27,6 +27,8 @@ _CONTACT_KINDS = (Kind.EMAIL, Kind.PHONE, Kind.BIRTH_DATE, Kind.USERNAME, Kind.A
 _MISSING = word_set("null none true false unknown n/a na redacted required invalid missing")
 _DATE_OR_AMOUNT = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}\b.*|-?[0-9]+\.[0-9]{1,2}")
 _LOGIN = re.compile(r"[a-z][\w.-]{3,31}")
+_PERSONS_CODE = re.compile(r"[A-Z]{1,4}-?[0-9]{4,12}")
+_ADDRESS_LINE = re.compile(r"line_?[12]")
 _LETTERS = re.compile(r"[a-z]{4,}")
 _IPV4 = re.compile(r"[0-9]{1,3}(?:\.[0-9]{1,3}){3}")
 _LONGEST_VALUE = 200
@@ -70,7 +72,7 @@ def find_fields(transcript: Transcript) -> None:
 def _is_a_login(value: str) -> bool:
     """Whether what stands where a person is expected, as in "actor", is that person's login."""
     if not _LOGIN.fullmatch(value):
-        return False
+        return bool(_PERSONS_CODE.fullmatch(value))
     return any(spelling_of(word) >= Spelling.UNKNOWN for word in _LETTERS.findall(value.lower()))
 
 
@@ -118,7 +120,7 @@ def _fits(value: str, meaning: Meaning) -> bool:
         return False  # "licence": "Office 365"
     if sure:
         return digits > 0 or (value.isupper() and not is_ordinary(folded))
-    return digits >= 5 or (digits > 0 and len(value) >= 6)
+    return digits >= 5 or (digits > 0 and len(value) >= 5 and not value.isdigit())
 
 
 @lru_cache(maxsize=4096)
@@ -135,6 +137,10 @@ def _meaning(path: tuple[str, ...]) -> Meaning | None:
     # A key with a number in it is an entry's id, and says nothing of what the entry is.
     parents = [words_of_key(key) for key in path[:-1] if not any(map(str.isdigit, key[-80:]))]
     parent = tuple(word.removesuffix("s") for word in parents[-1]) if parents else ()
+    if _ADDRESS_LINE.fullmatch(path[-1]):
+        return Meaning(Kind.ADDRESS, sure=False)
+    if words[-1:] in (("session",), ("recovery",), ("cookie",)):
+        return Meaning(Kind.SECRET, sure=False)
     if len(words) > 1 and words[-1] == "line":
         words = words[:-1]
     if not words:

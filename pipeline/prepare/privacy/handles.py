@@ -15,7 +15,7 @@ _WORD_AND_DIGITS = re.compile(r"([a-z]{4,}(?=[_.]?[0-9]{2})|[a-z]{9,})[_.]?[0-9]
 _LETTERS = re.compile(r"[a-z]{4,}")
 _FILE_OR_HOST = re.compile(r"\.(?:[a-z]{2}|com|org|net|edu|gov|txt|pdf|csv|png|jpe?g|docx?|xlsx?)$")
 _SPOKEN_OF_AS_PERSON = re.compile(
-    r"\b(?:it'?s|i'?m|i am|this is|name(?: is)?:?|account"
+    r"\b(?:it'?s|i'?m|i am|this is|name(?: is)?:?|account|user"
     r"|report|block|ban|unban|mute|invite|tell|ask) $"
 )
 _NOT_A_HANDLE_BEFORE = re.compile(r"\b(?:the|an?|my|code|promo|coupon|model|import|install|use) $")

@@ -78,6 +78,7 @@ _DETAILS = (
     Kind.GOV_ID,
     Kind.BIRTH_DATE,
     Kind.ADDRESS,
+    Kind.NUMBER,
 )
 
 

@@ -22,6 +22,7 @@ _AS_FIRST_WORD = {
     Spelling.UNKNOWN: 1,
     Spelling.WORD_OR_GIVEN: 1,
 }
+_PROPER_NOUNS = (Spelling.GIVEN, Spelling.SURNAME)
 _LONG_MESSAGE = 400
 
 
@@ -66,7 +67,7 @@ def _for_spelling(
         if first is Spelling.GIVEN and len(typed) > 4:
             return points + 2
         return points + (first >= Spelling.UNKNOWN or (is_given_word and typed != "Bill"))
-    return points + 2 + (first is Spelling.SURNAME or is_given_word)
+    return points + 2 + (first in _PROPER_NOUNS or is_given_word)
 
 
 def _for_lower_case(typed: str, first: Spelling, *, is_english: bool) -> int:
@@ -89,18 +90,20 @@ def _for_speaker(transcript: Transcript, start: int) -> int:
     passage = transcript.passage_at(start)
     if passage.role in ("user", "note"):
         return 0
-    if passage.role == "data" and not (passage.path and " " in passage.text):
-        return -3  # a key may be a product, and a lone value an airport or a colour
+    if passage.role == "data" and not passage.path:
+        return -3  # a JSON key may be a product
     is_lesson = bool(around.LESSONS & transcript.vocabulary)
     is_teaching = is_lesson or len(passage.text) > _LONG_MESSAGE
     return -4 if passage.role == "assistant" and is_teaching else -1
 
 
 def _for_layout(transcript: Transcript, start: int, end: int) -> int:
-    """A speaker in a pasted chat, the owner of a task, or a cell next to other personal values."""
+    """A speaker, someone addressed, the owner of a task, or a cell beside personal values."""
     before = transcript.before(start)
     if transcript.folded.startswith(": ", end) and around.LINE_START.search(before):
         return 3
+    if not before and end - start > 4 and around.ADDRESSED.match(transcript.folded, end):
+        return 2
     if before.endswith("- ") and around.TASK.match(transcript.folded, end):
         return 2
     after = transcript.after(end, 40)
@@ -110,11 +113,12 @@ def _for_layout(transcript: Transcript, start: int, end: int) -> int:
 
 def _for_words_before(transcript: Transcript, start: int, end: int) -> int:
     before = transcript.before(start)
+    before = before.removesuffix('"')
     if not before.endswith((" ", " (")):
         return -4 * before.endswith(("_", "/", ".", "=", "-", "#"))
-    last = before.rstrip(" (").rpartition(" ")[2].replace("'", "")
+    last = before.rstrip(" (").rpartition(" ")[2].replace("'", "").lstrip('(["')
     if before.endswith((" (", ", ")):  # "the driver, Ann,"
-        return 2 * (last.rstrip(",") in around.TAKES_A_PERSON or last == "me,")
+        return 2 * (last.rstrip(",") in around.TAKES_A_PERSON or last in ("me,", "name,"))
     if last in around.TAKES_A_PLACE and is_place(transcript.folded[start:end]):
         return -4
     if last.removesuffix(":") in around.TAKES_A_PERSON or around.PERSON_BEFORE.search(before):

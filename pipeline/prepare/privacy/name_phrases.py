@@ -30,8 +30,9 @@ _PHRASES = {
         merci, cher, chere, je suis, ola, oi, obrigado, obrigada, prezado, prezada, sou o, sou a,
         aqui e, aqui e a, aqui e o, c est, habla, ciao, grazie, gentile, buongiorno, sono,
         firma como, nombre de, nome de, nom de, nome di""",
-    Cue.STRONG: f"{_TITLES}, i m, im, i am, call me, calls me, sign it from, i go by, soy, sou",
-    Cue.STATED: "me llamo, ich heiße, ich heisse, m appelle, me chamo, chamo me, mi chiamo",
+    Cue.STRONG: f"{_TITLES}, i m, im, i am, call me, calls me, sign it from, soy, sou",
+    Cue.STATED: """i go by, me llamo, ich heiße, ich heisse, m appelle, me chamo, chamo me,
+        mi chiamo""",
 }
 CUES = {normalise(p): cue for cue, phrases in _PHRASES.items() for p in phrases.split(",")}
 TITLE_WORDS, RELATION_WORDS, SIGN_OFF_WORDS = (

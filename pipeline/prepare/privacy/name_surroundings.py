@@ -13,9 +13,10 @@ TAKES_A_PERSON = word_set("""
     customer patient guest passenger tenant employee member baby kid kin ex gf bf roomate flatmate
     housemate friend mate buddy boss sister brother aunt auntie uncle husband wife son daughter
     partner cousin niece nephew neighbour neighbor host landlord teacher prof tita tito tia tio
-    aunty named called calling texting messaged message dm tag welcome little boys girls kids twins
-    children buzz porteiro concierge receptionist cleaner carer caretaker helping assisting w/ hote
-    conseiller conseillere profe profesor profesora vecino vecina agente berater kollege""")
+    aunty named texting messaged message dm tag welcome little boys principal headteacher captain
+    pastor rabbi imam counsellor counselor instructor trainer vet girls kids twins children buzz
+    porteiro concierge receptionist cleaner carer caretaker helping assisting w/ hote conseiller
+    conseillere profe profesor profesora vecino vecina agente berater kollege""")
 OFTEN_TAKES_A_PERSON = word_set("""
     for from to with by add added remove give gave send sent put have had just its thats was and
     para pour fur per con com avec mit von""")
@@ -30,7 +31,8 @@ PERSON_BEFORE = re.compile(
                  | behalf[ ]of | care[ ]of | c/o | s?he[ ](?:is|was) | s?he'?s | me[ ]and
                  | (?: it | that )'?s (?: [ ]just )? | this[ ]is
                  | (?: it | this | love | regards | card | gift | message | email | call ) [ ] from
-                 | calls? [ ] (?: me | him | her ) | com[ ][ao] | (?: chat | case | ticket ) [ ] to
+                 | calls? [ ] (?: me | him | her ) | (?: com | para )[ ][ao]
+                 | (?: chat | case | ticket ) [ ] to
                  | (?: loop\w* | bring\w* | copy\w* ) [ ] in | fala[ ]e[ ][ao] | guests?:
                  | (?: user | customer | caller ) [ ] is | (?: from | to | cc ) : )
           | \b (?: sen[dt] | pay | transfer | owe ) [ ] [$€£]? [0-9][0-9.,]{0,12} [ ] to ) [ ] $""",
@@ -40,6 +42,7 @@ PERSON_AFTER = re.compile(
     r"""(?: [ ] (?: said | says | told | tells | asked | asks | wants | wanted | keeps | thinks
                   | promised | wrote | emailed | texted | called | replied | lives | owes | forgot
                   | died | passed | mentioned | suggested | speaking | joined | has[ ]joined | turns
+                  | down[ ]as | working | approve
                   | turned | quit | paid | likes | loves | hates | who | for[ ](?: his | her )
                   | and[ ](?: i | me | his | her ) | will[ ](?: call | join | contact )
                   | as[ ](?: an? | my | the ) (?:[ ]\w+)? [ ](?: driver | user | admin | guest )
@@ -78,6 +81,7 @@ LINE_START = re.compile(r"(?:\n|[0-9][\])]? ?-?) ?$")
 BRAND_ENDING = re.compile(
     r"(?:[^el]ly|ify|[^a]x|ol|[it]tor|ine?x|pic|ier|able|hub|star|bus|tel|net|co|[0-9])$"
 )
+ADDRESSED = re.compile(r", (?:i|i've|i'm|you|your|we|thanks?|sorry|please)\b| \(\w+\) (?:has|is) ")
 TASK = re.compile(r" (?:to|will|owns) [a-z]")
 QUANTITY = re.compile(r"(?<![^ ])[0-9]{1,2}(?: de)? $")
 LESSONS = word_set("essay quiz trivia novel biography philosopher theory century famous homework")

@@ -49,8 +49,10 @@ def is_plausible(value: str, typed: str, kind: Kind, *, sure: bool, stated: bool
                 or " of " in value
                 or not digits
             )
-        case Kind.IBAN | Kind.ADDRESS:
+        case Kind.IBAN:
             return True
+        case Kind.ADDRESS:
+            return len(value) > 4 or sure
         case Kind.CVV:
             return sure or not _QUANTITY.fullmatch(value)
         case Kind.CARD:

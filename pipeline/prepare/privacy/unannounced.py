@@ -11,7 +11,8 @@ from pipeline.prepare.privacy.transcript import Transcript
 
 # Brands and public figures have names too, and show it by how they are spoken of.
 _TOPIC_BEFORE = re.compile(
-    r"""\b(?: the | (?<!com[ ])an? | some | any | these | those | your | new | pairs?[ ]of | about
+    r"""\b(?: the | (?<!com[ ])(?<!para[ ])an?
+            | some | any | these | those | your | new | pairs?[ ]of | about
             | brand\W?
             | wh(?:o|at)[ ](?:is|was) | (?: book | novel | song | poem | film | made )s?[ ]by
             | (?: something | anything | music )[ ]by | style[ ]of
@@ -115,7 +116,8 @@ class _Weighing:
 
 def is_topic(transcript: Transcript, start: int, end: int) -> bool:
     before = transcript.before(start, 28)
-    if _CASE_BEFORE.search(before) or _CASE_AFTER.match(transcript.folded, end):
+    is_first_name = " " not in transcript.folded[start:end] and before.endswith("about ")
+    if is_first_name or _CASE_BEFORE.search(before) or _CASE_AFTER.match(transcript.folded, end):
         return False
     return bool(
         transcript.is_public(start, end)
