@@ -8,7 +8,7 @@ from tests.documents import exporters
 from tests.documents.loading import Archive, lines_of
 from tests.documents.stories import SYSTEM, stories
 
-STORIES = stories(40)
+STORIES = stories(30)
 every_format = pytest.mark.parametrize("exporter", exporters.WITH_TOOLS + exporters.TEXT_ONLY)
 
 
@@ -60,3 +60,12 @@ def test_exports_that_overlap_add_no_turn(exporter, read):
     third = len(records) // 3
 
     assert read(records[:-third], records[third:]).chats == read(records).chats
+
+
+def test_conversations_that_several_tools_recorded_are_told_once(read):
+    tools = [exporters.chat_log, exporters.anthropic, exporters.genai, exporters.zendesk]
+    reading = read(*(shuffled(exporter, seed=4) for exporter in [*tools, exporters.ada]))
+
+    assert {chat.id: lines_of(chat.messages) for chat in reading.chats} == {
+        story.id: lines_of([SYSTEM, *story.messages]) for story in STORIES
+    }

@@ -2,10 +2,11 @@
 
 from pipeline.ingest.assemble.likeness import is_alike, text_of, words
 from pipeline.ingest.assemble.overlap import Transcript, after_last_reply
+from pipeline.ingest.assemble.tool_spans import with_tool_spans
 from pipeline.ingest.assemble.traits import question_of, reply_of
 from pipeline.ingest.assemble.turns import Turn
 from pipeline.ingest.items import Piece
-from pipeline.model.conversation import Message, ToolCall
+from pipeline.model.conversation import Message
 
 
 def merge_calls(turns: list[Turn]) -> list[Message]:
@@ -30,7 +31,7 @@ def merge_calls(turns: list[Turn]) -> list[Message]:
             start += next((i for i, message in enumerate(added) if "at" in message), 0)
             if transcript.messages[start]["role"] != "tool":
                 transcript.replace_from(
-                    start, _with_tool_spans(transcript.messages[start:], turn.tools)
+                    start, with_tool_spans(transcript.messages[start:], turn.tools)
                 )
     if not transcript.messages:
         return []
@@ -50,7 +51,7 @@ def _add(
         sent = sent[len(instructions) :]
     new = sent if call.is_all_new else transcript.new_in(sent, is_same_turn=is_same_turn)
     if is_same_turn and not new:  # a second span for the same call adds nothing
-        known = set(map(words, transcript.last_turn()))
+        known = set(map(words, transcript.messages[-len(output) :])) if output else set()
         output = [message for message in output if words(message) not in known]
     if call.at:
         # What precedes a resent reply was said at some earlier time, which the call does not give.
@@ -78,33 +79,3 @@ def _instructions_sent_as_user(turns: list[Turn]) -> list[Message]:
         if words(message) in given:
             return sent[:count] if text_of(message) else []
     return []
-
-
-def _with_tool_spans(turn: list[Message], spans: list[Piece]) -> list[Message]:
-    """Add the tool calls and results that only the tools' own spans recorded."""
-    if not any("tool_calls" in message for message in turn):
-        end = len(turn) - (turn[-1]["role"] == "assistant")
-        return [*turn[:end], *(m for span in spans for m in span.part.messages), *turn[end:]]
-    answered = {message.get("tool_call_id") for message in turn if message["role"] == "tool"}
-    if None in answered:  # there is no telling which calls those answer
-        return turn
-    unused = [span.part.messages for span in spans]
-    filled = []
-    for message in turn:
-        filled.append(message)
-        for call in message.get("tool_calls", ()):
-            use = max(unused, key=lambda use: _fit(use[0]["tool_calls"][0], call), default=None)
-            if use and any(_fit(use[0]["tool_calls"][0], call)):
-                unused.remove(use)
-                if call.get("id") not in answered:
-                    filled.append(use[1] | {"tool_call_id": call["id"]} if "id" in call else use[1])
-    return filled
-
-
-def _fit(recorded: ToolCall, call: ToolCall) -> tuple[bool, bool, bool]:
-    one, other = recorded["function"], call["function"]
-    is_named_so = one["name"] == other["name"]
-    is_equal = is_named_so and "".join(one["arguments"].split()) == "".join(
-        other["arguments"].split()
-    )
-    return "id" in call and recorded.get("id") == call["id"], is_equal, is_named_so

@@ -50,13 +50,13 @@ class Transcript:
                 return [m for m in rest if not any(is_alike(m, k) for k in latest)] + sent[end:]
 
         history = sent[: after_last_reply(sent)]
-        remaining = iter(self._words)
-        if all(words(message) in remaining for message in history):  # an edit, or asked again
+        remaining = reversed(self._words)
+        if all(words(m) in remaining for m in reversed(history)):  # an edit, or asked again
             return sent[len(history) :]
-        questions = [message for message in self.messages if message["role"] == "user"]
-        resent = [sent[i] for i in asked_at]
-        if len(resent) > len(questions) > 0 and all(map(is_alike, questions, resent)):
-            return sent[asked_at[len(questions)] :]  # only the replies were reworded
+        # The last known question is there, but its reply was reworded.
+        for asked, following in reversed(list(pairwise(asked_at))):
+            if is_alike(sent[asked], latest[0]):
+                return sent[following:]
         return sent
 
 

@@ -25,13 +25,17 @@ def _without_copies(pieces: list[Piece]) -> list[Piece]:
         return pieces
     kept = []
     copies: defaultdict[Hashable, Counter[str]] = defaultdict(Counter)
-    rows_so_far = Counter[str]()
+    rows_so_far, exported = Counter[str](), set[Hashable]()
     for piece in pieces:
+        said = tuple(map(words, piece.part.messages))
+        if piece.record_id and (piece.record_id, piece.at, said) in exported:
+            continue
+        exported.add((piece.record_id, piece.at, said))
         rows_so_far[piece.file] += 1
         place = piece.at or piece.sequence or piece.record_id or rows_so_far[piece.file]
-        by_file = copies[piece.record_id, place, *map(words, piece.part.messages)]
+        by_file = copies[place, said]
         most = max(by_file.values(), default=0)
-        by_file[piece.file] = 1 if piece.record_id else by_file[piece.file] + 1
+        by_file[piece.file] += 1
         if by_file[piece.file] > most:
             kept.append(piece)
     return kept

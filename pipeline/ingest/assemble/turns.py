@@ -1,9 +1,9 @@
 """Sorts model calls into turns, and tells those that spoke to the user from side calls."""
 
-from collections.abc import Hashable
 from dataclasses import dataclass
 
 from pipeline.ingest.assemble.likeness import quotes, words
+from pipeline.ingest.assemble.traces import steps_by_trace
 from pipeline.ingest.assemble.traits import (
     is_chore,
     is_resent,
@@ -28,7 +28,7 @@ class Turn:
 def find_turns(pieces: list[Piece]) -> tuple[list[Turn], int]:
     """The turns with only their main calls, and the number of side calls that were left out."""
     turns: list[Turn] = []
-    for steps in _by_trace(pieces):
+    for steps in steps_by_trace(pieces):
         calls = [step for step in steps if step.kind == "call"]
         parents = {call.parent for call in calls if call.parent and call.output}
         calls = [call for call in calls if call.record_id not in parents]
@@ -52,19 +52,6 @@ def find_turns(pieces: list[Piece]) -> tuple[list[Turn], int]:
         if _was_overruled(turn):
             turn.calls = []
     return turns, len(calls) - sum(len(turn.calls) for turn in turns)
-
-
-def _by_trace(pieces: list[Piece]) -> list[list[Piece]]:
-    traces: dict[Hashable, list[Piece]] = {}
-    seen = set[Hashable]()
-    for number, piece in enumerate(pieces):
-        if not (piece.part.messages or piece.output):
-            continue
-        record = (piece.record_id, piece.at, len(piece.part.messages), *map(words, piece.output))
-        if not (piece.record_id or piece.at) or record not in seen:  # else it was exported twice
-            seen.add(record)
-            traces.setdefault(piece.trace or number, []).append(piece)
-    return list(traces.values())
 
 
 def _summary(steps: list[Piece]) -> Piece | None:

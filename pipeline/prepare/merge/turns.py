@@ -119,19 +119,17 @@ def _encloses(outer: Turn, inner: Turn) -> bool:
         return False
     if not any("at" in said.message for said in inner.said if said.message["role"] == "assistant"):
         return False
-    ended_at = outer.said[-1].message.get("at")
-    left = ended_at.timestamp() - inner.times[-1] if ended_at else math.nan
-    if ended_at is None and inner.times[0] - outer.times[0] > LONGEST_TURN_SECONDS:
+    if inner.question and outer.calls and outer.calls.isdisjoint(inner.calls):
         return False
-    if inner.answer:
-        has_end = "at" in inner.said[-1].message
-        most = END_SLACK_SECONDS if has_end else math.inf
-        return inner.answer == outer.answer and (ended_at is None or 0 <= left <= most)
-    if not inner.calls or (outer.calls and outer.calls.isdisjoint(inner.calls)):
+    if inner.answer != outer.answer and (inner.answer or not inner.calls):
         return False
-    if ended_at is None:  # unless the call was sent that answer, and so came after it
-        return not inner.history or inner.history[-1].answer != outer.answer
-    return left >= 0
+    if ended_at := outer.said[-1].message.get("at"):
+        is_ended = inner.answer and "at" in inner.said[-1].message
+        left = ended_at.timestamp() - inner.times[-1]
+        return 0 <= left <= (END_SLACK_SECONDS if is_ended else math.inf)
+    if not inner.answer and inner.history and inner.history[-1].answer == outer.answer:
+        return False  # the call was sent that answer, and so came after it
+    return inner.times[0] - outer.times[0] <= LONGEST_TURN_SECONDS
 
 
 def _as_one(one: Said, other: Said) -> Said:
