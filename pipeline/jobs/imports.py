@@ -19,6 +19,7 @@ from pipeline.jobs.account import LISTED_REJECTIONS, Account
 from pipeline.jobs.intents import assign_intents
 from pipeline.jobs.publish import publish
 from pipeline.model.conversation import Rejected
+from pipeline.model.intent import OTHER
 from pipeline.model.metric import NOT_APPLICABLE, NPS_METRIC
 from pipeline.model.progress import Progress, no_progress
 from pipeline.model.rating import Rating, Selection, Source
@@ -62,7 +63,7 @@ def import_intents(project: Project, path: Path, progress: Progress = no_progres
         with project.store.write() as connection:
             known = read_intent_labels(connection)
             # "Refund" and "refund" are one intent, spelt as it was first.
-            names = [*project.settings.intents, *known.values(), *(name for _, name in rows)]
+            names = [OTHER, *project.settings.intents, *known.values(), *(name for _, name in rows)]
             spelling = {name.casefold(): name for name in reversed(names)}
             labels = {id_: spelling[name.casefold()] for id_, name in rows}
             changed = {id_: name for id_, name in labels.items() if known.get(id_) != name}

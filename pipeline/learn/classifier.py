@@ -29,9 +29,17 @@ class Reader:
     vocabularies: Mapping[str, Vocabulary]
 
     @classmethod
-    def of(cls, texts: Sequence[Texts], parts: Mapping[str, float]) -> Self:
+    def of(
+        cls, texts: Sequence[Texts], parts: Mapping[str, float], *, with_filler: bool = False
+    ) -> Self:
         least = 2 if len(texts) >= _MANY_TEXTS else 1
-        return cls(parts, {part: Vocabulary.of(_part(texts, part), least) for part in parts})
+        return cls(
+            parts,
+            {
+                part: Vocabulary.of(_part(texts, part), least, with_filler=with_filler)
+                for part in parts
+            },
+        )
 
     def vectors(self, texts: Sequence[Texts]) -> csr_array:
         blocks = [

@@ -19,6 +19,8 @@ Example = tuple[Texts, str]
 
 ROUNDS = 3
 ENOUGH_OF_A_CLASS = 50  # with so many examples, one round of guessing is enough
+# With so many, "why" and "not" help to tell classes apart. With fewer they make all texts alike.
+MANY_EXAMPLES = 500
 GUESS_IMPORTANCE = 0.3
 BACKGROUND_IMPORTANCE = 0.09
 # OTHER is a class too, of whatever is unlike the rest. Being large, it would swallow them.
@@ -38,7 +40,7 @@ def teach(
     position = {name: i for i, name in enumerate(classes)}
     labels = np.array([*(position[name] for _, name in examples), *[-1] * len(traffic)])
     targets = np.diag([1.0] * len(taught) + [OTHER_HANDICAP]).astype(np.float32)
-    reader = Reader.of(texts, parts)
+    reader = Reader.of(texts, parts, with_filler=bool(traffic) and len(examples) >= MANY_EXAMPLES)
     vectors = reader.vectors(texts)
     guessed = np.arange(len(examples), len(texts))
     importance = np.ones(len(texts), np.float32)

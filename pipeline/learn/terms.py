@@ -57,14 +57,15 @@ class Vocabulary:
     rarity: NDArray[np.float32]  # inverse document frequency
 
     @classmethod
-    def of(cls, texts: Sequence[str], least_texts: int) -> Self:
-        # "Log in" stays, since "log" says something.
+    def of(cls, texts: Sequence[str], least_texts: int, *, with_filler: bool) -> Self:
+        # "Log in" stays either way, since "log" says something.
+        says_something = ~is_filler(pl.col("stem")) | ~is_filler(pl.col("next"))
         counts = (
             _terms_of(texts)
             .group_by("stem", "next")
             .agg(texts=pl.n_unique("row"))
             .filter(pl.col("texts") >= least_texts)
-            .filter(~is_filler(pl.col("stem")) | ~is_filler(pl.col("next")))
+            .filter(says_something | with_filler)
             .sort("texts", "stem", "next", descending=[True, False, False])
             .head(MAX_TERMS)
             .collect()

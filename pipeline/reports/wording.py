@@ -32,7 +32,7 @@ def rows_account(account: Account) -> list[str]:
         )
     if account.set_aside:
         kinds = ", ".join(f"{what} ({n:,})" for what, n in account.set_aside.items())
-        lines.append(f"Set aside, as no part of a conversation: {kinds}.")
+        lines.append(f"Set aside: {kinds}.")
     return lines
 
 
