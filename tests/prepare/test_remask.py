@@ -95,6 +95,12 @@ def test_revisions_verdicts_users_and_reruns_are_as_before(loaded):
     assert apply(loaded, PATTERN) == 0
 
 
+def test_a_second_remask_finds_nothing_that_the_first_one_uncovered(workspace):
+    workspace.load([chat("c1", "Is Tommy Hilfiger in stock?")])
+    rules = "[privacy.patterns]\nBRAND = 'Hilfiger'"
+    assert [apply(workspace, rules), apply(workspace, rules)] == [1, 0]
+
+
 def test_unchanged_rules_change_nothing(loaded):
     before = rows(loaded, tables.intent_model), texts(loaded)
     assert apply(loaded, "") == 0

@@ -12,6 +12,8 @@ from pipeline.prepare.privacy.mask import mask_conversation, mask_text
 from pipeline.prepare.privacy.passages import EditableCopy
 from pipeline.prepare.privacy.placeholders import digest, other_spellings
 
+_MOST_PASSES = 4
+
 
 class Remasker:
     def __init__(self, key: Key, privacy: PrivacySettings) -> None:
@@ -36,9 +38,13 @@ class Remasker:
         # A note may have placeholders of its own, which a new value must not take.
         taken = {found[0] for note in notes for found in PLACEHOLDER.finditer(note)}
         reserved = {name: name for name in taken.difference(known.values())}
-        conversation, known = mask_conversation(
-            conversation, self._key, known | reserved, self._privacy
-        )
+        known |= reserved
+        # One new placeholder can show its neighbour to be a name: leave nothing for a rerun.
+        for _ in range(_MOST_PASSES):
+            before = conversation
+            conversation, known = mask_conversation(before, self._key, known, self._privacy)
+            if conversation == before:
+                break
         conversation.user_id = stored.conversation.user_id
         notes = [mask_text(note, self._key, known, self._privacy) for note in notes]
         known = {hashed: name for hashed, name in known.items() if hashed not in reserved}
