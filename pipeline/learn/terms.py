@@ -7,11 +7,12 @@ from typing import Self
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, vstack
 
 from pipeline.learn.filler import FILLER
 
 MAX_TERMS = 40_000
+TEXTS_AT_ONCE = 1_000  # a row for each word takes a hundred times the memory of the text
 # Cutting words short joins "refunded" to "refunds" in most languages, without a stemmer for each.
 STEM_CHARS = 6
 
@@ -60,21 +61,24 @@ class Vocabulary:
     def of(cls, texts: Sequence[str], least_texts: int, *, with_filler: bool) -> Self:
         # "Log in" stays either way, since "log" says something.
         says_something = ~is_filler(pl.col("stem")) | ~is_filler(pl.col("next"))
+        counts = pl.DataFrame(schema={"stem": str, "next": str, "texts": pl.UInt32})
+        for some in _in_portions(texts):
+            found = _terms_of(some).group_by("stem", "next").agg(texts=pl.n_unique("row"))
+            both = pl.concat([counts.lazy(), found])
+            counts = both.group_by("stem", "next").agg(pl.sum("texts")).collect()
         counts = (
-            _terms_of(texts)
-            .group_by("stem", "next")
-            .agg(texts=pl.n_unique("row"))
-            .filter(pl.col("texts") >= least_texts)
+            counts.filter(pl.col("texts") >= least_texts)
             .filter(says_something | with_filler)
             .sort("texts", "stem", "next", descending=[True, False, False])
             .head(MAX_TERMS)
-            .collect()
         )
         rarity = 1 + np.log((1 + len(texts)) / (1 + counts["texts"].to_numpy()))
         return cls(counts["stem"].to_list(), counts["next"].to_list(), rarity.astype(np.float32))
 
     def vectors(self, texts: Sequence[str]) -> csr_array:
         """One row of length 1 for each text; all zeros where no term is known."""
+        if len(texts) > TEXTS_AT_ONCE:
+            return vstack([self.vectors(some) for some in _in_portions(texts)], format="csr")
         known = pl.LazyFrame([self.stems, self.next_stems], schema={"stem": str, "next": str})
         cells = (
             _terms_of(texts)
@@ -88,6 +92,10 @@ class Vocabulary:
         vectors = csr_array((np.ones(cells.height, np.float32), places), shape=shape)
         vectors.data = self.rarity[vectors.indices]  # a term counts once, however often it occurs
         return unit_rows(vectors)
+
+
+def _in_portions(texts: Sequence[str]) -> list[Sequence[str]]:
+    return [texts[start : start + TEXTS_AT_ONCE] for start in range(0, len(texts), TEXTS_AT_ONCE)]
 
 
 def unit_rows(vectors: csr_array) -> csr_array:
