@@ -12,7 +12,14 @@ from pipeline.model.progress import Progress, no_progress
 from pipeline.prepare.workers import PROCESSES_FROM_BYTES
 from pipeline.project import Project
 from pipeline.store.intents import latest_intent_model
-from pipeline.store.runs import finish_run, read_cursor, save_cursor, spend_of_run, start_run
+from pipeline.store.runs import (
+    clear_rejected,
+    finish_run,
+    read_cursor,
+    save_cursor,
+    spend_of_run,
+    start_run,
+)
 from pipeline.warehouse.queries.judge_queue import judge_queue
 
 
@@ -47,7 +54,9 @@ def _load_from_sql(project: Project, run_id: int, progress: Progress) -> Account
     # numbered anew each time and an earlier run's rejected rows are not read again.
     source = Source(f"{query.name}, run {run_id}", PROCESSES_FROM_BYTES, lambda _: query.items())
     account = load(project, [source], run_id, progress)
-    if not account.fault:
+    if account.fault:
+        clear_rejected(project.store, source.name)  # the next run reads the same rows again
+    else:
         save_cursor(project.store, query.cursor)
     return account
 

@@ -54,7 +54,9 @@ Item = Conversation | Piece | Rejected | SetAside
 def in_order(pieces: list[Piece]) -> list[Piece]:
     """By sequence, else by time. A piece with no time stays behind the one that it followed."""
     if all(piece.sequence is not None for piece in pieces):
-        return sorted(pieces, key=lambda piece: piece.sequence or 0)
+        # A question and its answer may share a turn's number.
+        are_timed = all(piece.at for piece in pieces)
+        return sorted(pieces, key=lambda piece: (piece.sequence, are_timed and piece.at))
     keyed, at = [], -math.inf
     for piece in pieces:
         at = piece.at.timestamp() if piece.at else at

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict
 from typing import Any
 
-from sqlalchemy import Connection, Row, func, select, union
+from sqlalchemy import Connection, Row, Select, func, select, union
 
 from pipeline.model.errors import ChatgaugeError
 from pipeline.model.measures import Measures
@@ -48,7 +48,7 @@ def batches_of_ids(store: Store, size: int) -> Iterator[list[str]]:
 
 def read_notes(connection: Connection, ids: Sequence[str]) -> dict[str, list[Row[Any]]]:
     """Each conversation's notes and judge reasons, with the keys of their ratings."""
-    query = select(*rating.primary_key, rating.c.reason).where(
+    query: Select[Any] = select(*rating.primary_key, rating.c.reason).where(
         rating.c.conversation_id.in_(ids), rating.c.reason.is_not(None)
     )
     notes: dict[str, list[Row[Any]]] = {}

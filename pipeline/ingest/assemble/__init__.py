@@ -52,7 +52,8 @@ def _facts(pieces: list[Piece], main_calls: list[Piece]) -> Conversation:
         whole.agent = whole.agent or part.agent
         whole.model = whole.model or part.model
         whole.task_id = whole.task_id or part.task_id
-        whole.tags |= part.tags
+        # A table repeats its conversation's tags on every row, but a trace updates them.
+        whole.tags = part.tags | whole.tags if piece.kind == "said" else whole.tags | part.tags
         whole.outcomes |= part.outcomes
         if start := part.started_at or (piece.at if piece.kind == "said" else None):
             starts.append(start)
