@@ -1,11 +1,12 @@
 """Times `chatgauge run` without an LLM, from start-up to the published warehouse.
 
-uv run python -m benchmarks.pipeline_speed [--like FILE.jsonl] SIZE…
+uv run python -m benchmarks.pipeline_speed [--like FILE.jsonl] [--csv] SIZE…
 
 The conversations are simulated, or FILE's over and over under new ids, dates and users.
 """
 
 import argparse
+import csv
 import json
 import os
 import subprocess
@@ -36,6 +37,18 @@ def write_lines(path, records):
         return sum(bool(file.write(json.dumps(record) + "\n")) for record in records)
 
 
+def write_message_rows(path, records):
+    fields = ["id", "started_at", "user_id", "agent"]
+    with path.open("w", encoding="utf-8", newline="") as file:
+        writer, count = csv.writer(file), 0
+        writer.writerow(["conversation_id", *fields[1:], "sender", "text"])
+        for record in records:
+            about, count = [record.get(name) for name in fields], count + 1
+            said = (m for m in record["messages"] if isinstance(m["content"], str))
+            writer.writerows([*about, m["role"], m["content"]] for m in said)
+    return count
+
+
 def timed(*arguments):
     """Seconds, CPU-seconds, and the peak memory of the command and its workers together, in MB."""
     started, before, peak = time.perf_counter(), os.times(), 0
@@ -60,14 +73,16 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sizes", type=int, nargs="+")
     parser.add_argument("--like", type=Path)
+    parser.add_argument("--csv", action="store_true", help="a row for each message")
     options = parser.parse_args()
     for size in options.sizes:
         simulated = (
             one.conversation for one in simulate(Scenario(days=DAYS, per_day=size // DAYS))
         )
         with TemporaryDirectory() as folder:
-            path = Path(folder, "chats.jsonl")
-            count = write_lines(path, copies_of(options.like, size) if options.like else simulated)
+            path = Path(folder, "chats.csv" if options.csv else "chats.jsonl")
+            write = write_message_rows if options.csv else write_lines
+            count = write(path, copies_of(options.like, size) if options.like else simulated)
             for what in ("run", "rerun"):
                 seconds, cpu, memory = timed("run", path, "--project", folder)
                 print(
