@@ -28,7 +28,7 @@ def render(project: Project) -> None:
     if account := st.session_state.pop("imported", None):
         _result(account)
     uploads = st.file_uploader(
-        "An export of conversations",
+        "Drop an export of conversations here",
         accept_multiple_files=True,
         key=f"upload {st.session_state.get('upload round')}",
     )

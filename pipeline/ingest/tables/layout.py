@@ -12,9 +12,7 @@ from pipeline.ingest.tables.rows import Table, open_tables
 from pipeline.ingest.tables.senders import USUAL_SENDERS, Senders
 from pipeline.ingest.tables.transcripts import speakers_in
 from pipeline.model.settings import Settings
-from pipeline.model.source_settings import FIELDS, ROLES, SourceSettings
-
-__all__ = ["FIELDS", "ROLES", "Description", "Layout", "describe_table", "find_layout"]
+from pipeline.model.source_settings import FIELDS, SourceSettings
 
 MOST_SENDERS_DESCRIBED = 50
 
