@@ -1,6 +1,7 @@
 """The `chatgauge` command. Each command imports what it needs, so that `--help` is quick."""
 
 import sys
+from io import TextIOWrapper
 
 import typer
 
@@ -37,6 +38,8 @@ app.command()(changing.remask)
 
 
 def main() -> None:
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # under cron, the locale may be plain ASCII
     try:
         app(prog_name="chatgauge")
     except ChatgaugeError as error:
