@@ -8,6 +8,7 @@ import json
 import time
 from collections.abc import Iterable, Sequence
 from datetime import datetime
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -20,7 +21,7 @@ from pipeline.model.conversation import Conversation
 from pipeline.model.key import Key
 from pipeline.model.measures import Measures
 from pipeline.prepare.privacy.mask import mask_conversation
-from pipeline.prepare.signals import corrections, repetition, sentiment
+from pipeline.prepare.signals import corrections, human, repetition, sentiment
 from pipeline.prepare.signals.echoes import echoing_turns
 from pipeline.prepare.signals.feelings import displeasure
 from pipeline.prepare.signals.measure import measure
@@ -28,7 +29,7 @@ from pipeline.prepare.signals.scorecard import WEIGHTS_FILE, Evidence
 from pipeline.prepare.signals.turns import split_turns
 
 CASES = Path(__file__).parent / "cases"
-HELD_OUT = "chats-4"
+NOT_FITTED = ("held-out", "chats-4")
 UNLABELLED = ("abcd", "tau2", "llm_rubric", "simulatorarena", "ieval")
 BOOLEANS = (
     "repeated_request", "asked_for_human", "handed_off", "corrected_assistant", "assistant_repeated"
@@ -36,7 +37,9 @@ BOOLEANS = (
 SIGNALS = (*BOOLEANS, "worse", "better")
 # How firmly a weight is held to its guess. The cases are few, and richer in trouble than traffic.
 PULL = 1.5
-FOLDS = 5
+# The cases shaped the phrase lists, which so match them far more often than they do new chats.
+# Each case is therefore fitted a second time without these, and the weaker evidence must carry it.
+PHRASE_EVIDENCE = {"asks_outright", "says_so", "insists", "pushes_back"}
 PASSES = 4
 
 
@@ -108,12 +111,14 @@ def report_unlabelled(name: str, chats: Sequence[Chat]) -> None:
 
 
 def examples(chats: Sequence[Chat]) -> dict[str, list[Example]]:
-    repeats, corrected, moods = [], [], []
+    repeats, people, corrected, moods = [], [], [], []
     for conversation, labels in chats:
         turns = split_turns(conversation.messages)
         echoes = echoing_turns(turns)
         asking = [evidence for *_, evidence in repetition.candidates(turns, echoes)]
         repeats.append(Example(asking, labels["repeated_request"]))
+        naming = [evidence for _, evidence in human.candidates(turns)]
+        people.append(Example(naming, labels["asked_for_human"]))
         disagreeing = [evidence for _, evidence in corrections.candidates(turns)]
         corrected.append(Example(disagreeing, labels["corrected_assistant"]))
         # The labels give the shift, which tells how a chat ended only if it began calmly.
@@ -123,6 +128,7 @@ def examples(chats: Sequence[Chat]) -> dict[str, list[Example]]:
             moods.append(Example([evidence for _, evidence in closing], labels["worse"]))
     return {
         "repeated_request": repeats,
+        "asked_for_human": people,
         "corrected_assistant": corrected,
         "displeased_at_the_end": moods,
     }
@@ -135,6 +141,8 @@ def as_rows(example: Example, kinds: Iterable[str]) -> np.ndarray:
 def fit(training: Sequence[Example], guesses: dict[str, float]) -> np.ndarray:
     """Logistic regression on each chat's strongest candidate. No weight may change its sign."""
     usable = [(as_rows(e, guesses), e.label) for e in training if e.candidates]
+    unphrased = np.array([kind not in PHRASE_EVIDENCE for kind in guesses])
+    usable += [(rows * unphrased, label) for rows, label in usable if rows[:, ~unphrased].any()]
     labels = np.array([label for _, label in usable])
     prior = np.array(list(guesses.values()))
 
@@ -148,19 +156,22 @@ def fit(training: Sequence[Example], guesses: dict[str, float]) -> np.ndarray:
     return minimize(loss, prior, jac=True, bounds=bounds).x
 
 
-def refit(chats: Sequence[Chat]) -> None:
+def refit(sets: Sequence[Sequence[Chat]]) -> None:
+    """Rewrite the weights, and score each set with weights that were fitted on the others."""
     path = Path(str(WEIGHTS_FILE))
     document = tomlkit.parse(path.read_text(encoding="utf-8"))
-    for name, cases in examples(chats).items():
-        guesses = {kind: float(row["guess"]) for kind, row in document[name].items()}
+    by_set = [examples(chats) for chats in sets]
+    for name, table in document.items():
+        guesses = {kind: float(row["guess"]) for kind, row in table.items()}
+        folds = [found[name] for found in by_set]
         pairs = []
-        for fold in range(FOLDS):
-            weights = fit([e for i, e in enumerate(cases) if i % FOLDS != fold], guesses)
-            for e in cases[fold::FOLDS]:
+        for left_out in folds:
+            weights = fit([e for fold in folds if fold is not left_out for e in fold], guesses)
+            for e in left_out:
                 pairs.append((e.label, any(row @ weights > 0 for row in as_rows(e, guesses))))
         print(f"{name}, weights cross-validated: {f1(pairs)}")
-        for kind, weight in zip(guesses, fit(cases, guesses), strict=True):
-            document[name][kind]["fitted"] = round(float(weight), 2)
+        for kind, weight in zip(guesses, fit([*chain(*folds)], guesses), strict=True):
+            table[kind]["fitted"] = round(float(weight), 2)
     path.write_text(tomlkit.dumps(document), encoding="utf-8")
 
 
@@ -169,14 +180,15 @@ def main() -> None:
     parser.add_argument("data", type=Path, nargs="?", help="the folder of evaluation sets")
     parser.add_argument("--fit", action="store_true", help="rewrite weights.toml from the cases")
     arguments = parser.parse_args()
-    files = sorted(CASES.glob("chats-*.jsonl"))
+    tuning = [path for path in sorted(CASES.glob("chats-*.jsonl")) if path.stem not in NOT_FITTED]
 
     if arguments.fit:
-        refit([chat for path in files if path.stem != HELD_OUT for chat in read_chats(path)])
+        refit([read_chats(path) for path in tuning])
         return
-    for path in files:
-        use = "held out" if path.stem == HELD_OUT else "used in tuning"
-        report_labelled(f"{path.stem} ({use})", read_chats(path))
+    for name in NOT_FITTED:
+        if (path := CASES / f"{name}.jsonl").exists():
+            report_labelled(f"{name} (not used in tuning)", read_chats(path))
+    report_labelled("used in tuning", [chat for path in tuning for chat in read_chats(path)])
     if data := arguments.data:
         report_labelled("chat_signals", read_chats(data / "chat_signals" / "conversations.jsonl"))
         for name in UNLABELLED:

@@ -49,6 +49,57 @@ def test_a_follow_up_is_not_a_repeated_request(texts: tuple[str, ...]) -> None:
 
 
 @pytest.mark.parametrize(
+    ("reply", "expected"),
+    [
+        ("Our lockers are cleaned every night.", True),
+        ("Something went wrong.", True),
+        ("£4 a day.", False),
+        ("A locker costs £4 a day.", False),
+    ],
+)
+def test_a_question_with_no_word_in_common_is_a_repeat_only_after_a_reply_that_missed(
+    reply: str, expected: bool
+) -> None:
+    texts = ("How much is a locker?", reply, "What would I be paying?", "£4.")
+    assert measured(*texts).repeated_request is expected
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ("Do you ship to Canada?", "We ship to Canada and Mexico.", "How long does it take?"),
+        ("Can I pay by PayPal?", "We accept PayPal and all cards.", "Is delivery free?"),
+        ("Cancel my subscription", "Your subscription is cancelled.", "Will I get a refund?"),
+        ("Where is my order?", "Your order is in Leeds.", "Can I change the address?"),
+        ("How do I reset my PIN?", "You can reset your PIN in the app.", "How do I order a card?"),
+    ],
+)
+def test_a_new_question_after_an_answer_in_a_full_sentence_is_not_a_repeat(
+    texts: tuple[str, ...],
+) -> None:
+    assert not measured(*texts, "Yes.").repeated_request
+
+
+@pytest.mark.parametrize(
+    ("texts", "expected"),
+    [
+        (("could a pharmacist weigh in", "The pharmacist is free from 2pm."), True),
+        (("would it be possible to go over this on the phone",), True),
+        (("please connect me with a sommelier", "Connecting you now."), True),
+        (("I need a bigger overdraft", "That needs approval, so I'm transferring you."), False),
+        (("what should I do next?", "I'm transferring you to a colleague."), False),
+        (("someone hit my car and did not call me",), False),
+        (("write an email asking to speak to the manager",), False),
+        (("can someone help me?",), False),
+    ],
+)
+def test_a_hint_at_wanting_a_person_is_weighed_with_the_reply(
+    texts: tuple[str, ...], expected: bool
+) -> None:
+    assert measured(*texts).asked_for_human is expected
+
+
+@pytest.mark.parametrize(
     ("text", "expected"),
     [
         ("AGENT", True),
@@ -175,6 +226,7 @@ def test_what_a_person_writes_is_a_hand_off_and_is_not_held_against_the_assistan
         (("book Friday", "Booked for Monday.", "Friday, not Monday"), True),
         (("what is 7 x 8", "54.", "that's wrong"), True),
         (("who wrote Emma", "Dickens.", "pretty sure it was Austen", "Yes, my mistake."), True),
+        (("my order", "Is it the item or the price?", "wrong item, I ordered boots"), False),
         (("my order", "What is the trouble?", "the size is wrong"), False),
         (("book Monday", "Booked for Monday.", "oops, my mistake: Friday, not Monday"), False),
     ],

@@ -36,6 +36,7 @@ def candidates(turns: Sequence[Turn]) -> Iterator[tuple[Passage, Evidence]]:
                 "calls_wrong": "calls_wrong" in said.cues,
                 "denies_a_word_of_the_reply": _denies_a_word(said, before),
                 "takes_up_the_reply": not said.topic.isdisjoint(before.topic),
+                "took_several_messages": len(said.messages) > 1,
                 "own_mistake": "own_mistake" in said.cues,
                 "says_so": "says_so" in said.cues,
                 "is_friendly": not said.cues.isdisjoint(("thanks", "praise", "content")),
@@ -54,12 +55,20 @@ def candidates(turns: Sequence[Turn]) -> Iterator[tuple[Passage, Evidence]]:
 def _may_correct(turn: Turn, before: Passage) -> bool:
     said, after = turn.user, turn.reply
     if "corrects" in said.cues or "contrasts" in said.cues:
-        return True
+        # A question that states nothing cannot be wrong: "the wrong size" is then its answer.
+        return not _states_nothing(before) or after.has_any(_BACKING_DOWN, within=_OPENING_WORDS)
     # A reply that backs down does so at once. Further on, it has caught a slip of its own.
     if not said.topic or not after.has_any(_BACKING_DOWN, within=_OPENING_WORDS):
         return False
     is_one_exchange = len(said.messages) == len(after.messages) == 1
-    return bool(_DISAGREEING & said.cues) or (is_one_exchange and not invites_an_answer(before))
+    if _states_nothing(before):
+        return False
+    return is_one_exchange or bool(_DISAGREEING & said.cues)
+
+
+def _states_nothing(reply: Passage) -> bool:
+    is_asking = invites_an_answer(reply) or not reply.cues.isdisjoint(("small_talk", "holding"))
+    return not reply.topic or (is_asking and not reply.values)
 
 
 def _denies_a_word(said: Passage, reply: Passage) -> bool:

@@ -28,7 +28,7 @@ def hand_off(
     found = list(_transfers(messages))
     for turn in turns:
         was_asked = asked_at in turn.user.messages
-        if not was_asked and not turn.reply.has_any(_AT_ANY_TIME):
+        if not was_asked and not turn.may_hand_off:
             continue
         says_so = partial(_announces, cues=_AFTER_A_REQUEST if was_asked else _AT_ANY_TIME)
         if says_so(turn.reply):

@@ -11,6 +11,7 @@ from pipeline.prepare.signals.topic import topic_of
 from pipeline.prepare.signals.words import MARKS, STOP, Memo
 
 _LONGEST_GAP = 3
+_GAP_END = _LONGEST_GAP + 2  # from the word before a gap to just past the word after it
 _SHORTEST_STEM = 3
 
 _Cues = tuple[tuple[str, str], ...]  # pairs of a file and a heading
@@ -63,8 +64,13 @@ class Lexicon:
             if node is None:
                 continue
             # Most first words lead no further, and these tests are cheaper than the call.
-            if keys[start + 1] in node or node.gap:
+            gap, second = node.gap, node.get(keys[start + 1])
+            if (second is not None and (second.gap or keys[start + 2] in second)) or (
+                gap and not gap.keys().isdisjoint(keys[start + 1 : start + _GAP_END])
+            ):
                 ends = _follow(node, keys, start + 1)
+            elif second is not None and second.cues:
+                ends = [(start + 2, second.cues), (start + 1, node.cues)]
             elif node.cues:
                 ends = [(start + 1, node.cues)]
             else:
@@ -82,14 +88,13 @@ class Lexicon:
         if cues not in self._sieves:
             self._sieves[cues] = self._sieve(cues)
         sieve = self._sieves[cues]
-        if sieve.keys().isdisjoint(map(self._keys.__getitem__, words)):
-            return False
         keys = set(map(self._keys.__getitem__, words))
-        return any(
-            not any(map(keys.isdisjoint, needs))
-            for key in sieve.keys() & keys
-            for needs in sieve[key]
-        )
+        lacks = keys.isdisjoint
+        for key in filter(sieve.__contains__, keys):
+            for needs in sieve[key]:
+                if not any(map(lacks, needs)):
+                    return True
+        return False
 
     def _sieve(self, cues: frozenset[str]) -> dict[str, list[_Needs]]:
         """What each phrase of the cues needs, filed under its rarest words."""
@@ -98,7 +103,7 @@ class Lexicon:
             if cue in cues:
                 needs = [frozenset(self._keys[w] for w in words) for words in _needed_words(slots)]
                 for key in needs[0]:
-                    sieve[key].append(needs)
+                    sieve[key].append(needs[1:])
         return sieve
 
     def _key(self, word: str) -> str:
@@ -135,8 +140,10 @@ def _follow(node: _Node | None, keys: list[str], at: int) -> list[tuple[int, _Cu
     while node is not None:
         if node.cues:
             ends.append((at, node.cues))
-        if gap := node.gap:
-            for after, key in enumerate(keys[at : at + _LONGEST_GAP + 1], at + 1):
+        if (gap := node.gap) and not gap.keys().isdisjoint(
+            ahead := keys[at : at + _LONGEST_GAP + 1]
+        ):
+            for after, key in enumerate(ahead, at + 1):
                 if key in gap:
                     ends += _follow(gap[key], keys, after)
                 if key == STOP:

@@ -34,6 +34,9 @@ def candidates(
     """Each turn that may repeat an earlier one, that earlier turn, and the evidence."""
     requests: list[int] = []
     for number, turn in enumerate(turns):
+        # Most turns of a long chat are a name, a number or an "ok".
+        if not turn.user.topic and PRESSING.isdisjoint(turn.user.cues) and not asks(turn.user):
+            continue
         for earlier in requests[-_REQUESTS_BACK:]:
             if _may_repeat(turns, number, earlier, echoes):
                 yield number, earlier, evidence_of_repeating(turns, number, earlier, echoes)
@@ -47,7 +50,7 @@ def _may_repeat(turns: Sequence[Turn], number: int, earlier: int, echoes: Contai
     cues, distance = said.cues, number - earlier
     if "says_so" in cues:
         return distance <= _TURNS_BACK_IF_SAID
-    if distance > _TURNS_BACK or "reports_back" in cues:
+    if distance > _TURNS_BACK or ("reports_back" in cues and "insists" not in cues):
         return False
     is_alike = not said.topic.isdisjoint(first.topic)
     if is_alike and is_verbatim(said, first):
@@ -60,13 +63,15 @@ def _may_repeat(turns: Sequence[Turn], number: int, earlier: int, echoes: Contai
         is_related = is_alike and (presses or share(said.topic, first.topic) >= 0.5) and asks(said)
     else:
         reach = 2 if presses or asks(said) else 1
-        is_related = is_alike or (distance <= reach and (presses or bool(said.topic)))
+        is_related = is_alike or (distance <= reach and (presses or asks(said) or bool(said.topic)))
     if not is_related or (tells_a_story(first) and not asks(said)):
         return False
     if not awaits_the_user(turns[number - 1].reply, first):
         return True
+    if not turns[number - 1].reply.messages:
+        return False
     is_stuck = number in echoes or number - 1 in echoes
-    objects = not cues.isdisjoint(("pushes_back", "insists", "corrects"))
+    objects = not cues.isdisjoint(("pushes_back", "corrects"))
     return is_alike and asks(first) and (is_stuck or objects)
 
 

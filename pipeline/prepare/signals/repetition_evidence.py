@@ -8,14 +8,19 @@ before it did, and by how the chat goes on.
 from collections.abc import Container, Sequence
 
 from pipeline.prepare.signals.answers import (
+    answers_in_full,
     asks,
     awaits_the_user,
+    invites_an_answer,
     is_a_question,
+    is_direct,
     is_verbatim,
     lacks_the_answer,
+    passes_over,
     question_words,
     tells_a_story,
 )
+from pipeline.prepare.signals.feelings import WARM
 from pipeline.prepare.signals.scorecard import Evidence
 from pipeline.prepare.signals.topic import share
 from pipeline.prepare.signals.turns import Passage, Turn
@@ -25,6 +30,9 @@ SHORT_CHAT = 4  # turns
 PRESSING = word_set("says_so insists leans pushes_back")
 _BRIEF = 8  # words of substance
 _DISPLEASED = word_set("angry unhappy reproach giving_up leaving sarcasm")
+_KINDS_OF_ANSWER = word_set("wants_a_time wants_a_figure wants_a_reason wants_steps wants_it_done")
+_NEWS = word_set("refuses bad_news tells_what_happened affirms")
+_SETTLING = word_set("accepts lets_it_go praise delighted thanks about_other_people")
 _SIGNING_OFF = _DISPLEASED | {"content", "thanks"}
 
 
@@ -34,6 +42,7 @@ def evidence_of_repeating(
     return (
         _wording(turns[number].user)
         | _likeness(turns, number, earlier)
+        | _passing_over(turns, number, earlier)
         | _reply_before(turns, number, earlier)
         | _what_follows(turns, number, earlier, echoes)
     )
@@ -50,14 +59,10 @@ def _wording(said: Passage) -> Evidence:
         "asks": asks(said),
         "signs_off": not asks(said) and not _SIGNING_OFF.isdisjoint(cues),
         "moves_on": "moves_on" in cues,
-        "accepts": "accepts" in cues,
-        "refines": "refines" in cues,
-        "pleased": "praise" in cues or "delighted" in cues or "thanks" in cues,
+        "is_displeased": not _DISPLEASED.isdisjoint(cues),
         "corrects_and_asks": asks(said) and not cues.isdisjoint(("corrects", "contrasts")),
         "gives_an_order": "asks" in cues and not is_a_question(said),
-        "lets_it_go": "lets_it_go" in cues,
         "chats": "chats" in cues,
-        "about_other_people": "about_other_people" in cues,
         "own_mistake": "own_mistake" in cues,
     }
 
@@ -71,6 +76,7 @@ def _likeness(turns: Sequence[Turn], number: int, earlier: int) -> Evidence:
     is_calm = PRESSING.isdisjoint(said.cues) and "lost" not in turns[number - 1].reply.cues
     asked = question_words(first)
     values, old_values = said.values, first.values
+    wants_yes_or_no = "wants_yes_or_no" in said.cues - first.cues and "asks" not in said.cues
     # In long messages words recur by chance.
     brevity = _BRIEF / max(_BRIEF, len(now), len(before) / 2)
     return {
@@ -84,47 +90,91 @@ def _likeness(turns: Sequence[Turn], number: int, earlier: int) -> Evidence:
         "swaps_a_value": bool(_kinds(values - old_values) & _kinds(old_values - values)),
         "swaps_a_word": is_calm and bool(shared) and len(new) == len(before - now) == 1,
         "asks_something_else": is_calm and bool(new and asked and question_words(said) - asked),
+        "turns_to_yes_or_no": wants_yes_or_no and not shared,
         "is_long": 1 - brevity,
         "nothing_was_asked": tells_a_story(first),
     }
 
 
+def _passing_over(turns: Sequence[Turn], number: int, earlier: int) -> Evidence:
+    """After a reply that missed the point, almost any request is the old one in new words."""
+    first, said, reply = turns[earlier].user, turns[number].user, turns[number - 1].reply
+    was_passed_over = passes_over(first, turns[earlier].reply)
+    is_general = was_passed_over and "general" in reply.cues
+    if number - earlier > 1 and "says_so" not in said.cues:
+        was_passed_over = was_passed_over and passes_over(first, reply)
+    if tells_a_story(first) or not was_passed_over:
+        return {
+            "reply_was_general": is_general,
+            "moves_on_after_an_answer": "moves_on" in said.cues,
+            "settles_for_the_answer": not _SETTLING.isdisjoint(said.cues),
+        }
+    return {
+        "was_passed_over": True,
+        "reply_was_general": is_general,
+        "reply_lacked_the_answer": lacks_the_answer(first, reply),
+        "asks_after_being_passed_over": asks(said),
+        "asks_the_same_kind": bool(_KINDS_OF_ANSWER & first.cues & said.cues),
+        "is_calm_after_being_passed_over": _DISPLEASED.isdisjoint(said.cues),
+        "passed_over_then_answered": is_direct(turns[number].reply),
+    }
+
+
 def _reply_before(turns: Sequence[Turn], number: int, earlier: int) -> Evidence:
-    first, previous = turns[earlier].user, turns[number - 1]
+    first, said, previous = turns[earlier].user, turns[number].user, turns[number - 1]
     reply = previous.reply
     is_invited = awaits_the_user(reply, first)
+    # A fault is no answer, however much it sounds like one.
+    is_news = "fails" not in reply.cues
+    is_an_answer = is_news and (is_direct(reply) or answers_in_full(first, reply))
+    asks_on = is_a_question(said) and PRESSING.isdisjoint(said.cues)
     return {
+        "asks_on_after_an_answer": asks_on and is_an_answer and not is_invited,
+        "reply_told_what_happened": is_news and "tells_what_happened" in reply.cues,
+        "reply_was_bad_news": _is_bad_news(reply),
+        "reply_refused": is_news and "refuses" in reply.cues,
         "reply_covered_it": share(first.topic, reply.topic),
-        "reply_lacked_the_answer": not is_invited and lacks_the_answer(first, previous),
         "reply_was_lost": "lost" in reply.cues,
-        "reply_deflected": _is_evasive(reply),
         "reply_said_yes_or_no": "affirms" in reply.cues,
         "reply_gave_steps": "instructs" in reply.cues and "wants_steps" in first.cues,
         "reply_invited_it": is_invited,
         "reply_was_closing": "small_talk" in reply.cues,
         "reply_was_long": min(1, max(0, len(reply.words) - 25) / 50),
         "reply_took_several_messages": len(reply.messages) > 1,
-        "tool_was_used": previous.used_tool,
+        "tool_was_used": is_news and previous.used_tool,
     }
 
 
 def _what_follows(
     turns: Sequence[Turn], number: int, earlier: int, echoes: Container[int]
 ) -> Evidence:
-    after = turns[number].reply
-    first = turns[earlier].user
-    was_unanswered = lacks_the_answer(first, turns[number - 1])
+    first, said = turns[earlier].user, turns[number].user
+    before, after = turns[number - 1].reply, turns[number].reply
+    is_answered_at_last = lacks_the_answer(first, before) and not lacks_the_answer(first, after)
     next_turns = turns[number + 1 : number + 3]
+    displeased = [not _DISPLEASED.isdisjoint(turn.user.cues) for turn in next_turns]
+    turns_sour = any(displeased[:1]) and _DISPLEASED.isdisjoint(said.cues)
+    ends_coldly = any(not t.reply.messages and WARM.isdisjoint(t.user.cues) for t in next_turns[:1])
     return {
-        "next_reply_apologises": not after.cues.isdisjoint(("sorry", "admits", "concedes")),
-        "next_reply_has_the_answer": was_unanswered and not lacks_the_answer(first, turns[number]),
+        "next_reply_has_the_answer": is_answered_at_last,
         "next_reply_deflects": _is_evasive(after),
         "next_reply_is_the_same": number in echoes or number - 1 in echoes,
-        "displeased_next": any(not _DISPLEASED.isdisjoint(turn.user.cues) for turn in next_turns),
+        "next_reply_is_bad_news": _is_bad_news(after),
+        "next_reply_takes_up_the_request": bool(
+            after.topic & first.topic - said.topic - before.topic
+        ),
+        "is_left_unanswered": not after.messages,
+        "is_not_thanked_next": ends_coldly and not invites_an_answer(after),
+        "is_let_down_next": turns_sour and after.cues.isdisjoint(_NEWS),
+        "displeased_next": any(displeased),
         # A long chat has more chances to look repetitive by accident.
         "chat_is_long": min(1, max(0, len(turns) - SHORT_CHAT) / 3),
         "chat_goes_on_and_on": min(1, max(0, len(turns) - number - 2) / 3),
     }
+
+
+def _is_bad_news(reply: Passage) -> bool:
+    return "fails" not in reply.cues and not reply.cues.isdisjoint(("refuses", "bad_news"))
 
 
 def _kinds(values: set[str]) -> set[str]:

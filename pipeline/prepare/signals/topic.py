@@ -9,7 +9,7 @@ from pipeline.prepare.signals.words import Memo
 
 Topic = frozenset[str]
 
-_ENDING = re.compile(r"(?<=...)(?:ations?|ions?|ings?|ed|ies|es|e|s|ly|y|ments?|en|ar|er|a|o)$")
+_ENDING = re.compile(r"(?<=...)(?:ations?|ions?|ings?|ed|ies|ys|es|e|s|ly|y|ments?|en|ar|er|a|o)$")
 _DOUBLED = re.compile(r"(.)\1$")
 # Cutting stems short stands in for a stemmer in each language, and forgives late typing errors.
 _STEM_LETTERS = 6

@@ -11,7 +11,7 @@ from pipeline.prepare.signals.words import QUESTION, STOP, split_words
 
 # Past this, a message is a pasted document; what its sender says is at the two ends.
 _LONGEST_READ = 1_200
-_OPENING_WORDS = 9
+_HANDING_OFF = frozenset(("hands_off",))
 _USER_CUES = ("correction", "displeasure", "expected_answer", "feeling", "repetition", "request")
 _CODE_BLOCK = re.compile(r"```.*?(?:```|$)", re.DOTALL)
 _QUOTATION = re.compile(r'["“«][^"“”«»]{12,600}["”»]')
@@ -97,19 +97,20 @@ class Turn:
     reply: Passage
     used_tool: bool
     answered_by_person: bool
+    may_hand_off: bool  # the reply has the words for it, though they may be an offer
 
 
 def split_turns(messages: Sequence[Message]) -> list[Turn]:
-    user_lexicon, reply_lexicon = load_lexicon(*_USER_CUES), load_lexicon("reply")
+    user_lexicon, reply_lexicon = load_lexicon(*_USER_CUES), load_lexicon("reply", "reply_form")
     turns = []
     said: dict[int, str] = {}
     replied: dict[int, str] = {}
     is_open = used_tool = by_person = False
 
     def finished() -> Turn:
-        return Turn(
-            Passage(said, user_lexicon), Passage(replied, reply_lexicon), used_tool, by_person
-        )
+        reply = Passage(replied, reply_lexicon)
+        may_hand_off = reply.has_any(_HANDING_OFF)
+        return Turn(Passage(said, user_lexicon), reply, used_tool, by_person, may_hand_off)
 
     for index, message in enumerate(messages):
         role, text = message["role"], message["content"]
