@@ -22,7 +22,8 @@ _GAP = r"(?: ,?[ ]{0,2} (?: \n[ >,]{0,6}+ ){1,2}+ | ,[ ]{0,2} | [ ]-[ ] | [ ]{1,
 _LOOSE_POSTCODE = r"""(?: [1-9][0-9]{5} | [a-z][0-9]{2}[ ][a-z][a-z0-9]{3} | [0-9]{2}-[0-9]{3}
                         | [0-9]{3}[ ][0-9]{2} | [0-9]{3}-[0-9]{4} ) \b (?![ -]?[0-9])"""
 _LEAD = re.compile(
-    r"(?<![^\s\0>])(?:[0-9]{1,5}|flat|apt\.?|apartment|unit|suite|plot|blk|bungalow|number|no\.) $"
+    r"(?<![^\s\0>])(?:[0-9]{1,5}|flat|apt\.?|apartment|unit|suite|plot|blk|bungalow|number|no\."
+    r"|(?:flat|apt|unit) [0-9]{1,4}[a-z]?,(?: [a-z']{2,16}){1,3},) $"
 )
 _COMPASS = re.compile(r" (?:[ns][ew]?|[ew])\b(?!')")
 _UNITS = re.compile(rf"(?: \.?{_GAP} (?: {UNIT} | {_FLOOR} ) ){{1,3}}", re.VERBOSE)
@@ -42,8 +43,8 @@ _IN_TOWN_NAMES = word_set(
 
 
 def address_start(text: str, street_start: int) -> int:
-    """Take in a number, or the word for a flat, that stands just before the street."""
-    lead = _LEAD.search(text, max(0, street_start - 16), street_start)
+    """Take in a number, or a flat and its building, that stands just before the street."""
+    lead = _LEAD.search(text, max(0, street_start - 48), street_start)
     return lead.start() if lead else street_start
 
 

@@ -20,7 +20,7 @@ _NAME_AFTER = re.compile(rf",? {_NAME}(?<!\.)")
 _NAME_BEFORE = re.compile(rf"(?<![\w'-])(?:[0-9]{{1,5}} )?{_NAME}(?: [^\W\d_]{{1,8}}\.?)?,? $")
 _LEADS_TO_ADDRESS = re.compile(
     r"""\b (?: (?: lives? | living | located | staying | based | property | house | home | flat
-                 | office | me | us | up | off ) [ ] (?: at | on )
+                 | office | me | us | up | off | we'?re | i'?m ) [ ] (?: at | on )
              | (?: ship | shipped | deliver\w* | sen[dt] | post | mail | go | goes | going
                  | mov\w+ | come | ride | taxi ) (?: [ ]\w{2,8} ){0,2} [ ] to
              | address (?: [ ]is | [ ]to | : ) | wohne (?: [ ]in[ ]der | [ ]im )? | vivo[ ]en
@@ -38,12 +38,17 @@ _POSTCODE = re.compile(
                         | (?<=[a-z,][ ]) (?: {_STATES} ) ,?[ ] [0-9]{{5}} (?:-[0-9]{{4}})? ) \b""",
     re.VERBOSE,
 )
+_LOWER_CASE_POSTCODE = re.compile(
+    r"\b(?:[a-z]{2}|[begl-nsw])[0-9]{1,2} [0-9][abd-hjlnp-uw-z]{2}\b(?<![gt]b|st|nd|rd|th|hr|lb|ft)"
+)
 _PLACES_BEFORE = re.compile(
     r"(?<![^ \n(])(?:(?:[A-Z][a-z'-]{1,20}|[NSEW]|[0-9]{1,5}[a-z]?),? ){1,10}$"
 )
 _LEADS_TO_PLACE = re.compile(r"\b(?:at|to|from|for|is) $")
+_OPENS_CLAUSE = re.compile(r"(?:^|[.,?!:] |\bit'?s )$")
 _UNIT = re.compile(rf"\b(?!\#){UNIT}", re.VERBOSE)
 _STREET_BEFORE_UNIT = re.compile(r"(?<![^\s\0])[0-9]{1,5}(?: [^\W\d_]{3,24}){1,3},? $")
+_MEASURE = re.compile(r"[0-9]+ (?:[kmg]hz|[kmgt]b(?:ps)?|mah|[ap]m)\b")
 _HOMES = word_set("apt apartment flat unit suite plot")
 _LONGEST_NAME = 60
 
@@ -69,8 +74,13 @@ def _claim(transcript: Transcript, text: str, start: int, end: int, *, house_fir
     address_stop, is_proven = address_end(transcript, text, end)
     before = transcript.before(start)
     is_announced = bool(_LEADS_TO_ADDRESS.search(before))
-    is_a_place = house_first and bool(_LEADS_TO_PLACE.search(before))
+    is_typed = transcript.passage_at(start).role in ("user", "data") and _OPENS_CLAUSE.search(
+        before
+    )
+    is_a_place = house_first and bool(is_typed or _LEADS_TO_PLACE.search(before))
     words = [word for word in WORD.findall(text[start:end]) if word.isalpha() and len(word) > 2]
+    if _MEASURE.match(text, start):
+        return False
     if not (words and (is_proven or is_announced or is_a_place)):
         return False
     if words[0] in MONTH_NUMBERS or words[-1] in MONTH_NUMBERS or not could_be_places(words[-1]):
@@ -92,6 +102,8 @@ def _find_by_postcode(transcript: Transcript) -> None:
     """A British or American postcode, with the house, street and town that lead up to it."""
     text = transcript.unclaimed()
     for stretch in transcript.stretches_with_digits():
+        for postcode in _LOWER_CASE_POSTCODE.finditer(transcript.text, *stretch):
+            transcript.claim(*postcode.span(), Kind.ADDRESS)
         for postcode in _POSTCODE.finditer(transcript.text, *stretch):
             start, end = postcode.span()
             if not text[start].isalnum():

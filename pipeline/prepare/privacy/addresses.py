@@ -24,7 +24,7 @@ _DOUBTFUL_STREETS = word_set("""
 _ROMANCE_STREETS = word_set("""
     calle avenida avda av paseo plaza carrera camino rua travessa praca alameda estrada via
     viale piazza corso vicolo largo rue avenue boulevard bd chemin impasse allee quai place
-    strada carrer rambla ronda glorieta calzada travesia rodovia ulica ul aleja jalan jl""")
+    strada c carrer rambla ronda glorieta calzada travesia rodovia ulica ul aleja jalan jl""")
 # German joins the word for a street to its name, as do Dutch and the Nordic languages.
 _GERMAN_ENDINGS = tuple(
     word_set("""
@@ -41,7 +41,7 @@ _NUMBER_AND_NAME = re.compile(
     re.VERBOSE,
 )
 _NAME_AND_NUMBER = re.compile(
-    rf"\.? (?P<name> (?: [ ]{WORD} ){{1,5}}? ) ,?[ ] (?: n[°o.]{{1,2}}[ ]? | \#[ ]? )? {HOUSE}",
+    rf"[./]? (?P<name> (?: [ ]{WORD} ){{1,5}}? ) ,?[ ] (?: n[°o.]{{1,2}}[ ]? | \#[ ]? )? {HOUSE}",
     re.VERBOSE,
 )
 _COLOMBIAN_NUMBER = re.compile(r" [0-9]{1,3}[a-z]? ?(?:#|no\.?) ?[0-9]{1,3}[a-z]? ?- ?[0-9]{1,3}")
@@ -49,7 +49,7 @@ _FRENCH_NUMBER = re.compile(r"\b[0-9]{1,4}(?: ?(?:bis|ter))?,? $")
 _FRENCH_NAME = re.compile(
     rf"(?: [ ](?: de | du | des | la ) \b ){{0,2}} [ ]{WORD} (?<!\.)", re.VERBOSE
 )
-_GERMAN_NAME = re.compile(r"(?:[^\W\d_]{2,20}-){1,3}$|[^\W\d_]{2,20}e[rs]? $")
+_GERMAN_NAME = re.compile(r"(?:[^\W\d_]{2,20}-){1,3}$|[^\W\d_]{2,20} $")
 _GERMAN_NUMBER = re.compile(rf"\.?[ ]{HOUSE}", re.VERBOSE)
 _STREET_LINE = re.compile(
     rf"\b[0-9]\S{{0,9}}(?: [^\s,]{{1,24}}){{1,4}} (?:{'|'.join(sorted(_ENGLISH_STREETS))})\b"
@@ -122,7 +122,7 @@ def _english(
 
 
 def _romance(text: str, word: str, start: int, end: int) -> tuple[int, int] | None:
-    if word not in _ROMANCE_STREETS:
+    if word not in _ROMANCE_STREETS or (word == "c" and not text.startswith("/ ", end)):
         return None
     if grid := _COLOMBIAN_NUMBER.match(text, end):
         return start, grid.end()

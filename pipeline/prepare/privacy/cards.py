@@ -6,7 +6,9 @@ from collections.abc import Iterator
 from pipeline.prepare.privacy.kinds import Kind
 from pipeline.prepare.privacy.transcript import Transcript
 
-_HIDDEN_CARD = re.compile(r"(?:[*•x]{4}[ -]?|(?:visa|amex|card) (?:x|\.{3}|\*{1,3}))([0-9]{4})\b")
+_HIDDEN_CARD = re.compile(
+    r"(?:[*•x]{4}[ -]?|(?:visa|amex|card|acct|account) (?:x|\.{3}|\*{1,3}))([0-9]{4})\b"
+)
 _DIGIT_RUN = re.compile(r"[0-9](?:[ \t\n.,/_-]{0,3}+[0-9]){12,}+")
 _EXPIRY_AND_CVV = re.compile(
     r"[^\0\d]{1,16}[01]?[0-9] ?/ ?[0-9]{2,4}[ ,\n]{1,3}(?:c[a-z]{2}:? ?)?([0-9]{3,4})\b"

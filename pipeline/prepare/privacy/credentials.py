@@ -15,6 +15,11 @@ _MESSAGES_BACK = 4
 _LONGEST_MESSAGE = 160  # a longer one is an explanation, full of terms such as "oauth2"
 _LETTERS_THEN_DIGITS = re.compile(r"([a-z]{3,})[0-9]{1,6}")
 _SCRAMBLED = re.compile(r"(?=.{8,24}$)(?!0x)[0-9]*[a-z]+[0-9]+[a-z][a-z0-9]*")
+_PIN = re.compile(r"[0-9]{4,8}(?![.,:/-]?[0-9]| times)")
+_TRIED = re.compile(
+    r"\b(?:put\w*|typ\w+|enter\w*|tr[iy]\w*|us(?:e|ed|ing)|it'?s|it (?:is|was|to)|got|mine is)"
+    r"(?: in)? $"
+)
 _TECHNICAL = word_set("sha utf oauth win ipv html css ssh tls wpa aes rsa http ubuntu int fido pop")
 
 
@@ -45,10 +50,18 @@ def find_credentials(transcript: Transcript, labels: Sequence[Label]) -> None:
             continue
         kind = topics[latest].kind
         is_handle = handle and not (is_ordinary(handle[1]) or handle[1] in _TECHNICAL)
-        is_pin = kind is Kind.SECRET and word == message.text.strip(" .").lower()
+        is_pin = kind is Kind.SECRET and (
+            word == message.text.strip(" .").lower()
+            or (message.role == "user" and _is_a_typed_pin(transcript, start, end))
+        )
         if (
             is_pin
             or _SCRAMBLED.match(word)
             or (is_handle and not transcript.text[start:end].isupper())
         ):
             transcript.claim(start, end, kind)
+
+
+def _is_a_typed_pin(transcript: Transcript, start: int, end: int) -> bool:
+    pin = _PIN.match(transcript.folded, start)
+    return bool(pin and pin.end() == end and _TRIED.search(transcript.before(start)))

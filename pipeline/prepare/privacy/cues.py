@@ -16,10 +16,11 @@ Reply = tuple[int, int, list[Kind]]  # where a user message starts and ends, and
 
 # What may stand between a label and its value.
 _LINK = re.compile(
-    r"""(?: [ \t\n:=\#"'`*>°-]{1,8} | \((?![0-9]) | (?<=\bno)\. | (?<=nr)\.
+    r"""(?: [ \t\n:=\#"'`*>°…-]{1,8} | \.{3} | \((?![0-9]) 
+          | (?<=\bno|nr)\. | (?<=geb|ref|tel|num|acc|cct|dob|o\.b|res|inv|reg)\.(?=[ ]?\w{0,4}[0-9])
           | (?: is | was | are | s | its | it | be | should | would | number | no | nr | n | on | at
               | under | me | file | digits | going | now | to | as | es | ist | lautet | est
-              | e | el | le | il | o | am | em | au | al ) \b
+              | c'est | e | el | le | il | o | am | em | au | al ) \b
         ){0,10}+""",
     re.VERBOSE,
 )
@@ -33,12 +34,17 @@ _REQUEST = re.compile(
     r"|could|can you|and your|favor|bitte|merci de|veuillez|favore)\b"
 )
 
-_WHO = re.compile(r"(?:and you are|who(?:'s| is) (?:this|calling|[a-z ]{2,24} for))\?$")
+_WHO = re.compile(
+    r"(?:and you are|who(?:'s| is) (?:this|[a-z]{3,12}ing|[a-z ]{2,24} (?:for|with))|who (?:to|for)"
+    r"|who (?:shall|should|will|would|am i|are you|do you|can i)\b[a-z ']{0,30}"
+    r"|(?:for|to) whom|(?:para|de parte de) quien|fur wen|pour qui|para quem|per chi)\?$"
+)
 
 _EDGE = r"(?<![\w$€£@./-])"
 _STOP = r"(?! [\w@%] | [.,/:-][0-9] )"
 _CODE = rf"""{_EDGE} (?: [0-9]{{1,6}} (?: [ ][0-9]{{2,8}} ){{1,5}}
                          (?: (?: [ ]?[a-z] | [ -][0-9] ) \b (?![ '][a-z]) )?
+                       | [a-z]{{1,3}} - [a-z]{{1,2}} [ ] [0-9]{{2,4}}
                        | [a-z]{{2}}[0-9]{{2}} [ ] (?! and | but | for | the | was ) [a-z]{{3}}
                        | [a-z0-9]{{1,40}}+ (?: [_./-][a-z0-9]{{1,40}}+ ){{0,6}} ) {_STOP}"""
 _TOKEN = r"""(?<![^\s\0:="'`*(>\#]) [^\s\0\1"'`*(] [^\s\0\1"'`]{2,199}"""
@@ -51,7 +57,7 @@ _PATTERNS = {
     for kind, pattern in {
         Kind.EMAIL: _LOOSE_EMAIL,
         Kind.PHONE: rf"{_EDGE} \(?\+? [0-9] (?: [ ()./-]{{0,3}}[0-9] ){{6,14}} {EXTENSION} {_STOP}",
-        Kind.CARD: rf"{_EDGE} [0-9] (?: (?: [ .-]{{0,3}}[0-9] ){{11,18}} | [0-9]{{3}} ) {_STOP}",
+        Kind.CARD: rf"{_EDGE} [0-9] (?: (?: [ .-]{{0,3}}[0-9] ){{11,18}} | [0-9]{{3,4}} ) {_STOP}",
         Kind.CVV: rf"{_EDGE} [0-9]{{3,8}} {_STOP}",
         Kind.IBAN: _EDGE + _LOOSE_IBAN,
         Kind.BIRTH_DATE: f"{DATE} | {SPOKEN_DATE} | {_EDGE} {_KEYPAD_DATE}",
@@ -61,6 +67,8 @@ _PATTERNS = {
         **dict.fromkeys((Kind.GOV_ID, Kind.ACCOUNT, Kind.ORDER), _CODE),
     }.items()
 }
+_WORD_AND_DIGITS = re.compile(r"[a-z._]{5,24}[0-9]{1,4}")
+_CARD_BRANDS = frozenset({"visa", "mastercard", "amex"})
 _DIGIT_OR_CAPITALS = re.compile(r"\d|[A-Z]{6}")
 _GROUPS = re.compile(r"[0-9]{3,6}(?: [0-9]{3,6}\b){1,5}")
 _FREE_ADDRESS = re.compile(
@@ -71,6 +79,7 @@ _FREE_ADDRESS = re.compile(
 _NAMED_HOUSE = re.compile(
     r"(?:[a-z'-]{2,20} ){1,3}(?:cottage|house|farm|lodge|barn|mill|lane|road|street|court)"
     r"(?:,(?: [\w'-]{2,20}){1,3}){1,3}(?=[.\n\0])"
+    r"|(?:[a-z'-]{2,20} ){0,3}[a-z]{2,20},(?: [a-z'-]{2,20}){1,2} (?:lane|road|street)\b"
 )
 
 
@@ -87,6 +96,10 @@ def find_labelled(transcript: Transcript, labels: Sequence[Label]) -> None:
         value = pattern.match(text, start)
         is_quoted = label.kind is Kind.USERNAME and text[label.end : start] in (' "', " '")
         sure, stated = label.sure or is_quoted, stated or is_quoted
+        if label.phrase == "id" and value and _WORD_AND_DIGITS.fullmatch(value[0]):
+            transcript.claim(*value.span(), Kind.USERNAME)
+        if label.phrase in _CARD_BRANDS and value and value[0][:2] not in ("19", "20"):
+            sure = not value[0].endswith("00")  # "my Visa 4417", but no year and no limit
         if value and _claim(transcript, value, label.kind, sure=sure, stated=stated):
             continue
         # "The order number from the email is 5512": look on, but only for a telling shape.
@@ -116,7 +129,8 @@ def find_free_addresses(
                 starts.append(start)
     for start in starts:
         address = _FREE_ADDRESS.match(text, start) or _NAMED_HOUSE.match(text, start)
-        if address and not all(map(is_ordinary, re.findall(r"[^\W\d]{2,}", address[0])[:2])):
+        words = re.findall(r"[^\W\d]{2,}", address[0]) if address else []
+        if address and not all(is_ordinary(word) for word in words[: 3 if "the" in words else 2]):
             end, _ = address_end(transcript, text, address.end())
             transcript.claim(start, end, Kind.ADDRESS)
 

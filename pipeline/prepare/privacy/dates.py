@@ -2,6 +2,7 @@
 
 import re
 
+from pipeline.prepare.privacy.folding import WORD
 from pipeline.prepare.privacy.kinds import Kind
 from pipeline.prepare.privacy.transcript import BLANK, BREAK, Transcript
 
@@ -30,7 +31,7 @@ DATE = rf"""(?<![\w./-]) (?<![0-9],) (?:
     | {_DAY} [ -]? (?: of[ ] | de[ ] )? {_MONTH}
         (?: \.?,?[ -] (?: de[ ] )? (?: {_YEAR} | '?[0-9]{{2}} ) )?
     | [0-3]?[0-9] (?: {"|".join(name for name in MONTH_NUMBERS if len(name) == 3)} ) [0-9]{{2,4}}
-    | {_MONTH} \.?[ ] {_DAY} (?: ,?[ ] {_YEAR} )?
+    | {_MONTH} \.?[ ] {_DAY} (?: ,?[ ] (?: {_YEAR} | '?[0-9]{{2}} (?![:\w]) ) )?
     ) (?! [0-9] | [./-][0-9] )"""
 
 _NUMBER_WORD = r"""(?: first | second | third | oh | hundred | thousand
@@ -38,11 +39,13 @@ _NUMBER_WORD = r"""(?: first | second | third | oh | hundred | thousand
         | twel[vf]e? | thir | twen | for ) (?: teen | ty | tie )? (?: t?h )? ) \b"""
 NUMBER_WORDS = rf"{_NUMBER_WORD} (?: (?: ,?[ ] | - | [ ]and[ ] ) {_NUMBER_WORD} ){{0,6}}"
 SPOKEN_DATE = rf"""\b (?: {_MONTH} [ ] (?: the[ ] )? {NUMBER_WORDS} (?: ,?[ ]{_YEAR} )?
+                       | {_MONTH} [ ] {_YEAR} \b
                        | {NUMBER_WORDS} [ ] (?: of[ ] )? {_MONTH}
                          (?: ,?[ ] (?: {NUMBER_WORDS} | {_YEAR} ) )? )"""
 
 _DATE = re.compile(DATE, re.VERBOSE)
 _BIRTH_YEARS = frozenset(map(str, range(1920, 2010)))  # a later date may be a purchase
+_SHORT_YEAR = re.compile(r"/(?:(?<=/[0-9]/)|(?<=/[0-9]{2}/))[4-9][0-9]\b")
 _EVENT = re.compile(r"\b(?:since|from|until|on|opened|joined|issued)\b")
 _PART = re.compile(r"[0-9]+|[a-z]{3,}")
 
@@ -50,7 +53,17 @@ _PART = re.compile(r"[0-9]+|[a-z]{3,}")
 def find_birth_dates(transcript: Transcript) -> None:
     """A full date long past, given as a bare answer or beside other personal values."""
     years = transcript.occurrences(_BIRTH_YEARS)
+    if "/" in transcript.folded:
+        years += [("", *year.span()) for year in _SHORT_YEAR.finditer(transcript.folded)]
     text = transcript.unclaimed() if years else ""
+    # A name that was found elsewhere, as in a tool call, is not blanked here.
+    names = {
+        word
+        for start, end, kind in (transcript.findings if years else ())
+        if kind is Kind.PERSON
+        for word in WORD.findall(transcript.folded[start:end])
+        if len(word) > 3
+    }
     for _, year_start, year_end in years:
         passage = transcript.passage_at(year_start)
         for date in _DATE.finditer(text, max(0, year_start - 24), year_end + 8):
@@ -59,8 +72,9 @@ def find_birth_dates(transcript: Transcript) -> None:
                 continue
             nearby = text[max(0, start - 24) : start].rpartition(BREAK)[2]
             nearby += text[end : end + 8].partition(BREAK)[0]
+            is_beside = BLANK in nearby or not names.isdisjoint(WORD.findall(nearby))
             is_answer = passage.role == "user" and len(passage.text) <= len(date[0]) + 8
-            if is_answer or (BLANK in nearby and not _EVENT.search(nearby)):
+            if is_answer or (is_beside and not _EVENT.search(nearby)):
                 transcript.claim(start, end, Kind.BIRTH_DATE)
 
 

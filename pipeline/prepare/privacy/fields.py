@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 
+from pipeline.prepare.privacy.dates import DATE
 from pipeline.prepare.privacy.folding import fold
 from pipeline.prepare.privacy.kinds import Kind
 from pipeline.prepare.privacy.labels import MEANINGS, Meaning
@@ -21,14 +22,25 @@ _PEOPLE = word_set("""
     manager doctor student tenant spouse child parent name""")
 THINGS = word_set("""
     product item sku plan model variant option error version build flight tool function file promo
-    coupon company brand store merchant hotel event app device category project city country""")
+    coupon company brand store merchant hotel event app device category project city country
+    firmware depot warehouse hub town region county venue restaurant
+    car vehicle breed school scuola escuela schule ecole escola course title album team station""")
 _DETAILS = word_set("line value id number no full first last given family middle")
 _CONTACT_KINDS = (Kind.EMAIL, Kind.PHONE, Kind.BIRTH_DATE, Kind.USERNAME, Kind.ADDRESS)
 _MISSING = word_set("null none true false unknown n/a na redacted required invalid missing")
-_DATE_OR_AMOUNT = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}\b.*|-?[0-9]+\.[0-9]{1,2}")
+_DATE_OR_AMOUNT = re.compile(
+    rf"[0-9]{{4}}-[0-9]{{2}}-[0-9]{{2}}\b.* | {DATE}"
+    r"| -?[0-9,]+ \. [0-9]{1,2} | -?[$€£] .* | .* [€%] | [0-9.,]+ [ ] (?: usd | eur | gbp )",
+    re.VERBOSE,
+)
 _LOGIN = re.compile(r"[a-z][\w.-]{3,31}")
+_NOT_SOMEONE = word_set("""
+    team system auto queue service support agent rule policy desk customer user created date name
+    time price status none""")
+_PASSWORDS = word_set("password passwd pw pwd passcode passwort contrasena senha")
 _PERSONS_CODE = re.compile(r"[A-Z]{1,4}-?[0-9]{4,12}")
 _ADDRESS_LINE = re.compile(r"line_?[12]")
+_TEMPORARY = re.compile(r"temp|provis|new|nuev|nuov|nova|neu|ini[tcz]")
 _LETTERS = re.compile(r"[a-z]{4,}")
 _IPV4 = re.compile(r"[0-9]{1,3}(?:\.[0-9]{1,3}){3}")
 _LONGEST_VALUE = 200
@@ -58,9 +70,10 @@ def find_fields(transcript: Transcript) -> None:
                 " " in value or path[-1].lower() == "name"
             )
             is_role = words_of_key(path[-1])[-1] not in ("name", "names", "from", "to")
-            is_expected = is_role or beside_contact
+            is_expected = is_role or path[-1] == "assigned_to" or beside_contact
             fits = looks_like_a_person(value) or (is_expected and is_name(value, strict=True))
-            if not fits and is_role and _is_a_login(value):
+            is_target = path[-1].endswith("_to")  # as often a queue or a plan
+            if not fits and (is_role or is_target) and _is_a_login(value, is_target=is_target):
                 fits, meaning = True, Meaning(Kind.USERNAME, sure=False)
         else:
             fits = _fits(value, meaning)
@@ -69,11 +82,13 @@ def find_fields(transcript: Transcript) -> None:
             transcript.claim(start, start + len(value), meaning.kind)
 
 
-def _is_a_login(value: str) -> bool:
+def _is_a_login(value: str, *, is_target: bool) -> bool:
     """Whether what stands where a person is expected, as in "actor", is that person's login."""
     if not _LOGIN.fullmatch(value):
         return bool(_PERSONS_CODE.fullmatch(value))
-    return any(spelling_of(word) >= Spelling.UNKNOWN for word in _LETTERS.findall(value.lower()))
+    words = _LETTERS.findall(value.lower())
+    is_joined = not value.isalpha() and value.islower() and _NOT_SOMEONE.isdisjoint(words)
+    return (is_joined and not is_target) or any(spelling_of(w) >= Spelling.UNKNOWN for w in words)
 
 
 def _speaker(name: str) -> Meaning | None:
@@ -114,13 +129,18 @@ def _fits(value: str, meaning: Meaning) -> bool:
             return False  # its shape says more than its key
         case Kind.PHONE:
             return digits >= (6 if sure else 9) and len(value) - digits < 12
-    if _DATE_OR_AMOUNT.fullmatch(value) or value.count(" ") > digits:
+    if _is_date_or_amount(folded, sure=sure) or value.count(" ") > digits:
         return False
     if " " in value and _LETTERS.search(value):
         return False  # "licence": "Office 365"
     if sure:
         return digits > 0 or (value.isupper() and not is_ordinary(folded))
     return digits >= 5 or (digits > 0 and len(value) >= 5 and not value.isdigit())
+
+
+def _is_date_or_amount(value: str, *, sure: bool) -> bool:
+    is_sort_code = sure and len(value) == 8 and value.count("-") == 2
+    return not is_sort_code and bool(_DATE_OR_AMOUNT.fullmatch(value))
 
 
 @lru_cache(maxsize=4096)
@@ -141,6 +161,10 @@ def _meaning(path: tuple[str, ...]) -> Meaning | None:
         return Meaning(Kind.ADDRESS, sure=False)
     if words[-1:] in (("session",), ("recovery",), ("cookie",)):
         return Meaning(Kind.SECRET, sure=False)
+    if len(words) == 2 and (
+        words[1] in _PASSWORDS or (words[0] in _PASSWORDS and _TEMPORARY.match(words[1]))
+    ):
+        return Meaning(Kind.SECRET, sure=words[0] not in ("has", "reset", "change", "forgot"))
     if len(words) > 1 and words[-1] == "line":
         words = words[:-1]
     if not words:

@@ -77,3 +77,13 @@ MORE_GIVEN_NAMES = word_set("""
     tanvi taras temitope thabo thandi thandiwe thanh thao thuy tigist trang tuan tunde usman varun
     vasily vivek wanjiru waleed xiao xin xiuying yan yara yasmine yetunde yevgeny ying yousef yuan
     yulia yumi yuna yuri yusra yuto zahra zanele zeynep zhen ziad zoran""")
+
+# The short forms that people go by, which lists made from birth records lack.
+NICKNAMES = word_set("""
+    abi addy aggie alfie archie babs barb baz bex bea becca bernie bert beto biddy caz cass cece
+    chaz chema chucho cris dani daz debs deb dom dottie drea duda effie fede fer fran frankie gabe
+    gabi gaz gigi gus gwen hal hattie izzy jules jojo josie kaz kasia kev kiki kuba lalo len lexi
+    libby lottie lou lulu lupe maggie mags manny manu marge mel mick micky mimi misha moe
+    nacho nando nat nate ned nell nico niko olly ollie ozzie paco paddy pancho pam pepe pili
+    reg rafi ritchie robbie ronnie roz sal sammy seb sid steph stevie stu susie tash teddy tess
+    tilly tomek toni trish val vic vicki vik viv vlad wes xander zak zeke""")

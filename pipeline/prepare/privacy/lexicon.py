@@ -13,10 +13,17 @@ from pkgutil import iter_modules
 from string import ascii_lowercase
 from typing import NamedTuple
 
+from pipeline.prepare.privacy.dates import MONTH_NUMBERS
 from pipeline.prepare.privacy.folding import fold
-from pipeline.prepare.privacy.given_names import GIVEN_NAMES, MORE_GIVEN_NAMES
+from pipeline.prepare.privacy.given_names import GIVEN_NAMES, MORE_GIVEN_NAMES, NICKNAMES
 from pipeline.prepare.privacy.well_known import BRANDS, FIGURES, PLACES
-from pipeline.prepare.privacy.words import GIVEN_WORDS, WORD_NAMES, is_ordinary, word_set
+from pipeline.prepare.privacy.words import (
+    FUNCTION_WORDS,
+    GIVEN_WORDS,
+    WORD_NAMES,
+    is_ordinary,
+    word_set,
+)
 
 
 class Spelling(IntEnum):
@@ -35,7 +42,7 @@ class Spelling(IntEnum):
 
 # The dictionary has names too, but with low counts. Its floor marks a word it knows but never met.
 _FLOOR_COUNT = 50
-_RARE_UP_TO = 200
+_RARE_UP_TO = 800
 _ALSO_A_WORD_FROM = 1_500
 _ONLY_A_WORD_FROM = 20_000
 
@@ -45,7 +52,11 @@ _SHAPED_LIKE_A_SURNAME = re.compile(
     r"^(?:mc|o'|fitz|oluwa|olu|ade|chukwu|abd[aeiu]l|vander).{3}"
     r"|.{3}(?:[eo]va?|[sc]k[iya]|wicz|czyk|enko|chuk|[oei]vi[ct]h?|poulos|akis|sson|[nrd]sen|dottir|escu"
     r"|vili|yan|ucci|[ei]lli|etti|oglu|zadeh|deep|preet|swamy|murthy|moto|[ms]ura|kawa|berg|stein"
-    r"|mann|strom|qvist|inen)$"
+    r"|mann|strom|qvist|inen|ndran|nathan|wala|ssen|aert|iewa|owa|eanu|idis|iadou|ndez|guez|nkwo)$"
+)
+_MEDICINE = re.compile(
+    r".{3}(?:pril|olol|statin|formin|cillin|mycin|prazole|sartan|dipine|oxetine|aline|azepam|mab"
+    r"|profen|tide|oxine|pentin|cycline|sone|terol)$"
 )
 _GIVEN_LISTS = (
     "first_names",
@@ -89,7 +100,9 @@ def spelling_of(word: str) -> Spelling:
     is_name = word in given or word in surnames
     if is_ordinary(word, by_ending=not is_name) or count >= _ONLY_A_WORD_FROM or len(word) < 2:
         return Spelling.WORD
-    if word in BRANDS and word not in _BRANDS_AND_NAMES:
+    if (word in BRANDS and word not in _BRANDS_AND_NAMES) or (
+        not is_name and (word in MONTH_NUMBERS or _MEDICINE.search(word))
+    ):
         return Spelling.THING
     if (
         word in BRANDS
@@ -137,7 +150,10 @@ def is_misspelt(word: str) -> bool:
             for skip in (0, 1)
         ),
     )
-    return any(counts.get(slip, 0) >= _ALSO_A_WORD_FROM for slip in slips) or is_compound(word)
+    return is_compound(word) or any(
+        counts.get(slip, 0) >= _ALSO_A_WORD_FROM or (len(slip) > 4 and slip in FUNCTION_WORDS)
+        for slip in slips
+    )
 
 
 def is_compound(word: str) -> bool:
@@ -170,7 +186,7 @@ def _lists() -> _Lists:
     regions = ("countries", "states", "provinces", "counties", "cities")
     return _Lists(
         counts=json.loads(gzip.decompress(dictionary.read_bytes())),
-        given=_words_of("person", locales, _GIVEN_LISTS) | MORE_GIVEN_NAMES,
+        given=_words_of("person", locales, _GIVEN_LISTS) | MORE_GIVEN_NAMES | NICKNAMES,
         surnames=_words_of("person", locales, _SURNAME_LISTS),
         places=_words_of("address", _LOCALES_OF_PLACES, regions)
         | PLACES

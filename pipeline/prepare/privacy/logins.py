@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from pipeline.prepare.privacy.kinds import Kind
+from pipeline.prepare.privacy.lexicon import is_in_dictionary
 from pipeline.prepare.privacy.transcript import Transcript
 from pipeline.prepare.privacy.words import word_set
 
@@ -42,12 +43,18 @@ _PLACES = (
     _place("pass pw pwd", rf"_(?:pass|pw|pwd)={_PASSWORD}"),
 )
 _URL_LOGIN = re.compile(r"://(?P<user>[^\s:/@\0\1]{0,64}+):(?P<password>[^\s/\0\1]{1,128})@")
+_DOMAIN_LOGIN = re.compile(
+    r"\\(?<=[A-Z]{3}\\)\\?(?P<user>[a-z][a-z0-9._]{2,30}[a-z0-9])(?![\w\\{])"
+)
 _NOBODY = re.compile(r"user(?:name)?|your.*|public|shared|default|me|ubuntu|runner|admin|root|git")
 
 
 def find_logins(transcript: Transcript) -> None:
     """Run it before the search for emails, which user:password@host would pass for."""
     places = [p.pattern for p in _PLACES if not p.signs.isdisjoint(transcript.vocabulary)]
+    for login in _DOMAIN_LOGIN.finditer(transcript.text):
+        if not _NOBODY.fullmatch(login["user"]) and not is_in_dictionary(login["user"]):
+            transcript.claim(*login.span("user"), Kind.USERNAME)
     for pattern in (_URL_LOGIN, *places):
         for login in pattern.finditer(transcript.unclaimed()):
             parts = login.groupdict()

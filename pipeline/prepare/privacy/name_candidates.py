@@ -91,7 +91,7 @@ def _goes_on(
         if typed[word.start() : word.end()].isupper() and spelling < Spelling.SURNAME:
             return typed[start : word.end()].isupper() and spelling > Spelling.THING
         # After a given name even a word is a surname, if no title is being written: "Ann Pepper".
-        is_surname = len(earlier) == 1 and earlier[0] is Spelling.COMMON_GIVEN
+        is_surname = len(earlier) == 1 and earlier[0] >= Spelling.GIVEN
         return spelling > Spelling.THING or (
             is_surname and typed[word.start() : word.end()].istitle()
         )

@@ -45,7 +45,8 @@ _ANSWER_START = re.compile(
     rf"""(?: [\s\1,.:;!"'*/()-]{{1,80}}
            | (?: yes | yeah | yep | sure | ok | okay | of[ ]course | hi | hello | oh | it'?s
                | it[ ]is | i'?m | i[ ]am | this[ ]is | that'?s | that[ ]would[ ]be | under | and
-               | put[ ]it
+               | put[ ]it | (?: it[ ] )? (?: should | would | might | will ) [ ]be | i[ ]think
+               | probably | maybe | try | either | just | um+ | uh+ | that[ ]is | it'?ll[ ]be
                | thing | my | name | is | sorry | thanks | certainly | claro | si | sim | soy | sou
                | es | ja | oui | c'est | certo | sono ) \b
          ){{0,10}}+ {_TITLE}""",
@@ -53,7 +54,11 @@ _ANSWER_START = re.compile(
 )
 _NEXT_ITEM = re.compile(r"(?:[,;\n\1]|\band\b|[0-9] )[ \1]{0,80}+")
 _LIST_GAP = re.compile(r",? (?:and|&|y|und|et|e) |/")
-_LINE_START = re.compile(r"(?:\n[-~] ?|\n\n|[.!?] -{1,2} ?)(?=[^\n\0]{2,40}\s{0,3}\0)")
+_LINE_START = re.compile(
+    r"(?:\n[-~] ?|\n\n|[.!?] [-~]{1,2} ?|(?<=[a-z.!]) x[xo]{0,3} |[.!] (?:from|love) )"
+    r"(?=[^\n\0]{2,40}\s{0,3}\0)"
+)
+_MAY_BE_SIGNED = re.compile(r"\n| [-~x]|[.!] [FfLl]")
 _SELF_INTRODUCTION = re.compile(r"\b(?:hi|hello|hey|there)[,.!]? $")
 _CALLER = re.compile(r"(?:[^\W\d_]{2,30} ){1,3}(?:from|here|speaking|calling)\b")
 _SPEAKING = re.compile(
@@ -62,7 +67,7 @@ _SPEAKING = re.compile(
 _LAST_AFTER_COMMA = re.compile(r", (?=[A-ZÀ-Þ][^\s,]{1,29}[.,!?:])")
 _ADDRESSING = re.compile(
     r"(?:you|news|problem|worries|course|sure|certainly|absolutely|done|great|okay|alright|that"
-    r"|understood|today|now|it|set|help|luck|day|care|wait|patience|^\w{2,12})$"
+    r"|understood|today|now|it|set|help|luck|day|care|wait|patience|[a-z]{3}ed|way|^\w{2,12})$"
 )
 _BEFORE_DETAIL = re.compile(
     r"""[ ,;:<("|\t-]{1,4}(?:(?:at|on|born|dob|tel|email|nee? le|geb\.?)[ :]{1,2})?$"""
@@ -131,7 +136,8 @@ class _Reader:
                 if ":" in link and label.phrase not in ANY_NAME:
                     self.read_last_words(gap.end(), Cue.LIKELY, ends="\n\0,")
             elif label.phrase not in ANY_NAME or _OWNER.search(self.transcript.before(label.start)):
-                self.read(gap.end(), Cue.STATED if _STATES.search(link) else Cue.STRONG)
+                is_stated = _STATES.search(link) or label.phrase in ("lastname", "surname")
+                self.read(gap.end(), Cue.STATED if is_stated else Cue.STRONG)
             elif is_code or self.transcript.passage_at(label.start).role == "assistant":
                 self.read(gap.end(), Cue.FAINT)
             else:
@@ -198,10 +204,11 @@ class _Reader:
             if lead := _SPEAKING.match(self.text, transcript.starts[index]):
                 self.read(lead.end(), Cue.STRONG)
         for passage, end in zip(transcript.passages, transcript.starts[1:], strict=True):
-            if passage.role == "user" and ("\n" in passage.text or " -" in passage.text):
+            if passage.role == "user" and _MAY_BE_SIGNED.search(passage.text):
                 start = end - 1 - min(len(passage.text), 50)
                 for line in _LINE_START.finditer(self.text, start, end):
-                    self.read_last_words(line.end(), Cue.LIKELY, ends="\0")
+                    cue = Cue.STRONG if line[0].endswith(("from ", "love ")) else Cue.LIKELY
+                    self.read_last_words(line.end(), cue, ends="\0")
 
     def read_beside_details(self) -> None:
         """A name written next to an email, a phone number or the like."""

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from pipeline.prepare.privacy import name_surroundings as around
+from pipeline.prepare.privacy.dates import MONTH_NUMBERS
 from pipeline.prepare.privacy.lexicon import (
     Spelling,
     is_compound,
@@ -10,8 +11,8 @@ from pipeline.prepare.privacy.lexicon import (
     is_misspelt,
     is_place,
 )
-from pipeline.prepare.privacy.transcript import Transcript
-from pipeline.prepare.privacy.words import GIVEN_WORDS
+from pipeline.prepare.privacy.transcript import BREAK, Transcript
+from pipeline.prepare.privacy.words import GIVEN_WORDS, WORD_NAMES
 
 ENOUGH = 5
 
@@ -33,11 +34,22 @@ def points_for(
     speaker = _for_speaker(transcript, start)
     points = _for_spelling(transcript, start, end, spellings) + speaker
     after = _for_words_after(transcript, end)
-    if points + after + (4 if speaker >= -1 else 2) < least:
+    if points + after + (6 if speaker == 0 else 4 if speaker >= -1 else 2) < least:
         return points + after
     before = _for_words_before(transcript, start, end)
     if spellings == [Spelling.UNKNOWN] and _is_brand_like(transcript.folded[start:end]):
         points -= 1
+    if before < 0 and after >= 2 and transcript.before(start, 5) == "that ":
+        before = 0  # "the file that Ann sent"
+    is_worded = spellings[-1] is Spelling.WORD or (
+        max(spellings) < Spelling.UNKNOWN
+        and transcript.folded[start:end].rpartition(" ")[2] in WORD_NAMES
+    )
+    is_unsupported = is_worded and max(before, after) < 2
+    if speaker == -1 and is_unsupported and transcript.passage_at(start).role != "data":
+        points -= 2  # from the assistant, a word with a capital is a product, a title or a place
+    if speaker == 0 and min(before, after) >= 0:
+        points += _for_lack_of_other_reading(transcript, start, end, spellings[0])
     points += speaker == -1 and (before >= 2 or after >= 3)
     points += before + after + _for_layout(transcript, start, end) * (min(before, after) >= 0)
     if least - 1 <= points < least + 3:
@@ -62,7 +74,8 @@ def _for_spelling(
     if any(map(str.isupper, typed.partition(" ")[0][3:])) and "-" not in typed:
         return points - 2  # PayPal, but not McKay
     is_given_word = typed.lower() in GIVEN_WORDS
-    begins_sentence = transcript.before(start, 4).rstrip(' "*')[-1:] in ".!?\n"
+    before = transcript.before(start, 4)
+    begins_sentence = before.rstrip(' "*')[-1:] in ".!?\n" and not around.INITIAL.search(before)
     if begins_sentence and len(spellings) == 1:
         if first is Spelling.GIVEN and len(typed) > 4:
             return points + 2
@@ -79,6 +92,25 @@ def _for_lower_case(typed: str, first: Spelling, *, is_english: bool) -> int:
         return -1
     is_unmistakable = first is Spelling.GIVEN and len(typed) > 4 and not is_misspelt(typed)
     return 2 * (is_english and is_unmistakable)
+
+
+def _for_lack_of_other_reading(
+    transcript: Transcript, start: int, end: int, first: Spelling
+) -> int:
+    """A user's proper noun is most often a person, if nothing around it suggests a thing."""
+    typed, before = transcript.text[start:end], transcript.before(start, 4)
+    if typed.islower():
+        is_last = before.endswith((", ", ". ")) and transcript.folded[end] == BREAK
+        return 2 * (is_last and first >= Spelling.GIVEN and not is_in_dictionary(typed))
+    if transcript.is_technical or not (transcript.is_english and typed.istitle()):
+        return 0
+    if " " in typed or around.OWNED.search(transcript.before(start, 8)):
+        return 0
+    is_within = before[-2:-1].isalpha() or before.endswith(", ")
+    is_unlisted = first is Spelling.UNKNOWN and not _is_brand_like(typed.lower())
+    if not is_unlisted or len(typed) <= 3:
+        return 0
+    return 2 if is_within else int(not is_misspelt(typed.lower()))
 
 
 def _is_brand_like(word: str) -> bool:
@@ -108,6 +140,7 @@ def _for_layout(transcript: Transcript, start: int, end: int) -> int:
         return 2
     after = transcript.after(end, 40)
     is_cell = before[-1:] in ",;|\t\n" and after[:1] in ",;|\t\n"
+    is_cell |= after.startswith((" | ", " / ")) or before.endswith((" | ", " / "))
     return 2 * (is_cell and transcript.has_finding(start - len(before), end + len(after)))
 
 
@@ -116,14 +149,23 @@ def _for_words_before(transcript: Transcript, start: int, end: int) -> int:
     before = before.removesuffix('"')
     if not before.endswith((" ", " (")):
         return -4 * before.endswith(("_", "/", ".", "=", "-", "#"))
-    last = before.rstrip(" (").rpartition(" ")[2].replace("'", "").lstrip('(["')
+    last = before.rstrip(" (").replace("\n", " ").rpartition(" ")[2].replace("'", "").lstrip('(["')
     if before.endswith((" (", ", ")):  # "the driver, Ann,"
         return 2 * (last.rstrip(",") in around.TAKES_A_PERSON or last in ("me,", "name,"))
+    if last in around.TAKES_A_DATE and transcript.folded[start:end] in MONTH_NUMBERS:
+        return -4
+    if around.INITIAL.search(before):
+        return 2
+    if last in ("a", "o") and not transcript.is_english:  # "to", or the article of a name
+        is_met = bool(around.PERSON_BEFORE.search(before))
+        return 2 if is_met else -4 * is_place(transcript.folded[start:end])
     if last in around.TAKES_A_PLACE and is_place(transcript.folded[start:end]):
         return -4
     if last.removesuffix(":") in around.TAKES_A_PERSON or around.PERSON_BEFORE.search(before):
         return 2
     is_quantity = bool(around.QUANTITY.search(before))
+    if last == "take" and not transcript.folded.startswith((" off", " to"), end):
+        return -4  # a medicine
     if last in around.TAKES_A_THING or is_quantity or around.GOING_SOMEWHERE.search(before):
         return -4
     if around.TITLE_GOES_ON.search(transcript.text, start - len(before), start):
@@ -140,4 +182,6 @@ def _for_words_after(transcript: Transcript, end: int) -> int:
         return 3
     if around.THING_AFTER.match(transcript.text, end):
         return -3
+    if transcript.is_english and around.DEED.match(folded, end):
+        return 2
     return bool(around.SUBJECT.match(folded, end) or around.CLAUSE_END.match(folded, end))

@@ -21,16 +21,20 @@ _RELATIONS = """
     femme, mae, pai, filho, filha, moglie, marito, figlio, figlia"""
 _SIGN_OFFS = """regards, sincerely, best, cheers, wishes, yours, truly, faithfully, warmly, love,
     thanks, thank you, atentamente, saludos, saludo, gruße, grußen, gruß, grusse, grussen,
-    cordialement, atenciosamente, cumprimentos, saluti"""
+    cordialement, atenciosamente, cumprimentos, saluti, abraco, abracos, abrazo, besos, beijos,
+    bises, amicalement, ta, lg, vg, mfg"""
+_SOMEONE = "lady woman man guy girl boy chap gentleman someone person agent rep colleague friend"
 _PHRASES = {
     Cue.LIKELY: f"""{_RELATIONS}, thanks, thank you, hi, hello, hey, dear, welcome, welcome back,
         morning, afternoon, evening, bye, goodbye, sorry, meet you, this is, named, sign it,
         sign it as, sign as, signed, name of, don, dona, hola, gracias, estimado, estimada, ici,
         hallo, danke, dank, liebe, lieber, guten tag, ich bin, hier ist, hier spricht, bonjour,
         merci, cher, chere, je suis, ola, oi, obrigado, obrigada, prezado, prezada, sou o, sou a,
-        aqui e, aqui e a, aqui e o, c est, habla, ciao, grazie, gentile, buongiorno, sono,
-        firma como, nombre de, nome de, nom de, nome di""",
-    Cue.STRONG: f"{_TITLES}, i m, im, i am, call me, calls me, sign it from, soy, sou",
+        aqui e, aqui e a, aqui e o, c est, habla, ciao, grazie, gentile, buongiorno, sono, cheers,
+        happy birthday, congratulations, congrats, moi c est, firma como, nombre de, nome de,
+        nom de, nome di""",
+    Cue.STRONG: f"{_TITLES}, i m, im, i am, call me, calls me, sign it from, soy, sou,"
+    + ",".join(f"{who} called, {who} named" for who in _SOMEONE.split()),
     Cue.STATED: """i go by, me llamo, ich heiße, ich heisse, m appelle, me chamo, chamo me,
         mi chiamo""",
 }

@@ -16,14 +16,26 @@ TAKES_A_PERSON = word_set("""
     aunty named texting messaged message dm tag welcome little boys principal headteacher captain
     pastor rabbi imam counsellor counselor instructor trainer vet girls kids twins children buzz
     porteiro concierge receptionist cleaner carer caretaker helping assisting w/ hote conseiller
-    conseillere profe profesor profesora vecino vecina agente berater kollege""")
+    conseillere profe profesor profesora vecino vecina agente berater kollege atendente motorista
+    entregador gerente tecnico tecnica vendedor vendedora medico medica seu dona repartidor
+    conductor asesor asesora enfermera jefe jefa companero companera livreur chauffeur technicien
+    voisin voisine proprietaire medecin fahrer techniker mitarbeiter mitarbeiterin beraterin nachbar
+    nachbarin vermieter vermieterin chef chefin corriere operatore operatrice autista vicino vicina
+    consulente installer electrician mechanic stylist barber cashier waiter waitress server salesman
+    realtor broker solicitor attorney accountant midwife surgeon physio caseworker babysitter sitter
+    guy lady associate contractor intern lodger walker lead ta cheers attention bride groom assigned
+    nan nana gran granny grandma grandpa mum mom dad stepson stepdaughter applicant candidate
+    bewerber bewerberin candidato candidata""")
 OFTEN_TAKES_A_PERSON = word_set("""
     for from to with by add added remove give gave send sent put have had just its thats was and
     para pour fur per con com avec mit von""")
 PERSON_BEFORE = re.compile(
     r"""(?: \b (?: (?: spoke | speak | speaking | talk | talked | talking | chat | chatting
-                     | meeting | appointment | session | lesson | call | you ) [ ] (?: to | with )
-                 | (?: belongs | addressed | assigned? | reassign | letter | email | message | note
+                     | meeting | appointment | session | lesson | call | you | 1:1 | lunch
+                     | interview | book | booked | share | split[ ]it | class | consultation )
+                   [ ] (?: to | with )
+                 | (?: belong(?: s | ed ) | invoice
+                     | addressed | assigned? | reassign | letter | email | message | note
                      | reply | rsvp | transfer | money | say | write | it | this | over ) [ ] to
                  | (?: ask | up | account | booked | reservation | booking | gift | card | table
                      | appointment | is | it'?s | ticket | seat | one ) [ ] for
@@ -31,10 +43,12 @@ PERSON_BEFORE = re.compile(
                  | behalf[ ]of | care[ ]of | c/o | s?he[ ](?:is|was) | s?he'?s | me[ ]and
                  | (?: it | that )'?s (?: [ ]just )? | this[ ]is
                  | (?: it | this | love | regards | card | gift | message | email | call ) [ ] from
-                 | calls? [ ] (?: me | him | her ) | (?: com | para )[ ][ao]
+                 | call(?: s | ing )? [ ] (?: me | him | her ) | left[ ]with
+                 | (?: citofono | campanello | timbre | klingel | sonnette ) (?: [ ]\S{1,6} ){0,2}
+                 | (?: com | para )[ ][ao]
                  | (?: chat | case | ticket ) [ ] to
                  | (?: loop\w* | bring\w* | copy\w* ) [ ] in | fala[ ]e[ ][ao] | guests?:
-                 | (?: user | customer | caller ) [ ] is | (?: from | to | cc ) : )
+                 | to[ ]recommend | (?: user | customer | caller ) [ ] is | (?: from | to | cc ) : )
           | \b (?: sen[dt] | pay | transfer | owe ) [ ] [$€£]? [0-9][0-9.,]{0,12} [ ] to ) [ ] $""",
     re.VERBOSE,
 )
@@ -43,8 +57,12 @@ PERSON_AFTER = re.compile(
                   | promised | wrote | emailed | texted | called | replied | lives | owes | forgot
                   | died | passed | mentioned | suggested | speaking | joined | has[ ]joined | turns
                   | down[ ]as | working | approve
+                  | (?: me[ ] | m'a[ ] | mi[ ]ha[ ] | ha[ ] | a[ ] | hat[ ](?: mir[ ] )? )?
+                    (?: disse | falou | prometeu | pediu | dijo | prometio | pidio | dit | promis
+                      | detto | promesso | sagte | meinte | gesagt | versprochen )
                   | turned | quit | paid | likes | loves | hates | who | for[ ](?: his | her )
-                  | and[ ](?: i | me | his | her ) | will[ ](?: call | join | contact )
+                  | and[ ](?: i | me | his | her )
+                  | will[ ](?: call | join | contact | be[ ]with | ring )
                   | as[ ](?: an? | my | the ) (?:[ ]\w+)? [ ](?: driver | user | admin | guest )
                   | (?: from | in | on ) [ ]
                     (?: account\w+ | billing | sales | support | hr | finance | marketing | legal
@@ -52,8 +70,25 @@ PERSON_AFTER = re.compile(
           | ,[ ](?: s?he | my | our | his | her | who | aged? | can[ ](?: you | i ) | could[ ]you )
           | [ ]\( (?: my | aged? | son | daughter | wife | husband | child | adult )
           | 's[ ] (?: account | order | booking | claim | policy | appointment | bill | card | mum
-                    | mom | dad | birthday | wedding | email | phone | number | teacher | desk )
+                    | mom | dad | birthday | wedding | email | phone | number | teacher | desk
+                    | lesson | class | shift | ticket | seat | prescription | school | room | name
+                    | passport | laptop | badge | access | party | results? | grades? | address )
         ) \b""",
+    re.VERBOSE,
+)
+# Software and parcels do things too, but seldom these.
+DEED = re.compile(
+    r"""(?: [ ] (?: just | already | never | still | also | accidentally | has | had | is | was ) )?
+        [ ] (?: (?! crash | fail | stopp | start | arriv | ship | work | charg | bill | updat
+                  | reject | declin | block | return | releas | launch | bas | locat | cover | expir
+                  | connect | install | support | open | clos | delay | cancel | renew | includ )
+                [a-z]{3,12}ed
+              | didn'?t[ ](?: come | show | turn | call | reply ) | can'?t[ ](?: have | eat )
+              | set | put | took | gave | left | made | came | went | brought | bought | got | saw
+              | can[ ](?: see | meet | take | do ) | knows | needs | works?[ ](?: here | there )
+              | next[ ]door | off[ ](?: the | my | our )
+              | will[ ]be[ ](?: there | in ) | is[ ](?: [0-9]{1,2} | off | away | sick | ill )
+              | has[ ]a[ ](?: fever | cold | rash | cough ) | pick (?: s | ing )? ) \b""",
     re.VERBOSE,
 )
 IS_SOMEONES = re.compile(r" (?:is|was) (?:my|our|the|your|his|her|a) (\w+(?: \w+)?)")
@@ -62,10 +97,15 @@ CLAUSE_END = re.compile(r" ?(?:[.,!?;:)\n\0\1]|- )| and\b")
 PRONOUN = re.compile(r"\b(?:she|he|her|him|his|shes|hes)\b")
 
 TAKES_A_PLACE = word_set("to from of para de a pour per")
+TAKES_A_DATE = word_set("from until till since before after last next early late mid by of")
+OWNED = re.compile(r"\b(?:his|her|its|of|is) $|'s $")
 TAKES_A_THING = word_set("""
     the a an some any these those my our your their this that new no in on at near into via using
-    use uses used install installed open run running vs or visit visiting like try tried take taking
-    hurricane one two three st st. saint el la un una il le der die das en em na im nach""")
+    use uses used install installed open run running vs or visit visiting like try tried taking sul
+    nel del du au mein meine ein eine einen carte tarjeta carta cartao pizza tarif tarifa plano
+    contratto contrato contrat model modelo modello brand marca enjoy watch watching watched listen
+    listening starring avoid hurricane one two three st st. saint el la un una il le der
+    die das en em na im nach""")
 GOING_SOMEWHERE = re.compile(
     r"""\b (?: fl[iy]\w* | train | bus | ferry | trip | travel\w* | ship\w* | mov\w+ | switch\w*
              | upgrad\w+ | migrat\w+ | connect\w* | driv\w+ | go | going | log\w* | sync\w* | export
@@ -74,8 +114,11 @@ GOING_SOMEWHERE = re.compile(
     re.VERBOSE,
 )
 THING_AFTER = re.compile(
-    r" (?:[A-Z]\w|v?[0-9]{1,4}\b(?![ /.-]?[0-9]{2}))|[_=(/]|\.\w|['’]s(?:[.,!?\0]| disease)"
+    r" (?:[A-Z]\w|v?[0-9]{1,4}\b(?![ /.:-]?[0-9]{2}| ?[ap]m))"
+    r"| (?:[0-9]{1,4}(?:mg|ml|g)\b|> |& [A-Z]\w+ [A-Z]|support\b)"
+    r"|[_=(/]|\.\w|['’]s(?:[.,!?\0]| disease)"
 )
+INITIAL = re.compile(r"(?<![^ ])[a-z]\. $|\bby [b-hj-z] $")
 TITLE_GOES_ON = re.compile(r"[a-z,] [A-Z]\w+ $")
 LINE_START = re.compile(r"(?:\n|[0-9][\])]? ?-?) ?$")
 BRAND_ENDING = re.compile(

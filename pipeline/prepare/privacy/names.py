@@ -43,7 +43,7 @@ _DESKS = word_set("customer support")
 ORGANISATIONS = _DESKS | word_set("""
     inc ltd llc gmbh corp co company bank group team service services airlines air store shop hotel
     clinic hospital university college school street road avenue ave insurance energy pro plus max
-    mini app cloud studio api bot assistant department centre center""")
+    mini app cloud studio api bot assistant department centre center county city""")
 _BEGINS_NO_NAME = frozenset(w for w in FUNCTION_WORDS - PARTICLES - GIVEN_NAMES if len(w) > 1)
 _MOST_WORDS = 6
 
@@ -146,6 +146,8 @@ def _is_convincing(typed: str, folded: str, words: list[re.Match[str]], cue: Cue
         return False
     if is_acronym:
         return ends_clause and len(written) == 2 and "J" in written  # initials as a name: TJ
+    if len(full) == 1 and spelling is Spelling.UNKNOWN and len(first) > 5 and is_misspelt(first):
+        return ends_clause and not folded.startswith((" and", " my", " with"), end)
     return ends_clause or (spelling is Spelling.UNKNOWN and not is_misspelt(first))
 
 

@@ -20,7 +20,10 @@ _PHONE = re.compile(
 )
 _DATE_FIRST = re.compile(r"[0-9]{2}([./-])[0-9]{2}\1(?:19|20)[0-9]{2}\b|0[1-9] 0[1-9] 0[1-9]")
 _DIGIT_WORD = r"(?:zero|oh|one|two|three|four|five|six|seven|eight|nine|double|triple)"
-_SPOKEN_NUMBER = re.compile(rf"\b{_DIGIT_WORD}(?:[ ,-]{{1,2}}{_DIGIT_WORD}\b){{6,}}+")
+_ROUND_WORD = r"(?:hundred|thousand|(?:twen|thir|four|for|fif|six|seven|eigh|nine)(?:teen|ty))"
+_SPOKEN_NUMBER = re.compile(
+    rf"\b{_DIGIT_WORD}(?:[ ,-]{{1,2}}(?:{_DIGIT_WORD}|{_ROUND_WORD})\b){{6,}}+"
+)
 _DIGIT_WORDS = frozenset(_DIGIT_WORD[3:-1].split("|"))
 
 _LONG_NUMBER = re.compile(
@@ -32,7 +35,7 @@ _LONG_NUMBER = re.compile(
     re.VERBOSE | re.ASCII,  # Chinese and Japanese put no space before a number
 )
 PUBLIC_CODE = re.compile(
-    r"kb|cve|ghsa|iso|rfc|err|sku|aadsts|ora-|ms-|0x|[a-f][0-9]{6}$|[0-9]{1,3}0{5,}$"
+    r"(?i:kb|cve|ghsa|iso|rfc|err|sku|aadsts|ora-|ms-|0x)|[a-f][0-9]{6}$|[0-9]{1,3}0{5,}$"
 )
 _NOT_PERSONAL_BEFORE = re.compile(
     r"""(?: \b (?: item | product | sku | part | model | isbn | ean | upc | error | version | build
@@ -65,7 +68,7 @@ def find_long_numbers(transcript: Transcript) -> None:
             passage = transcript.passage_at(number.start())
             # A JSON value is judged by its key: most long numbers there are times and products.
             is_whole_value = passage.path and len(passage.text) == len(number[0])
-            if is_whole_value or PUBLIC_CODE.match(number[0]):
+            if is_whole_value or PUBLIC_CODE.match(transcript.text[number.start() : number.end()]):
                 continue
             if not is_impersonal(transcript, number):
                 transcript.claim(*number.span(), Kind.NUMBER)

@@ -19,6 +19,8 @@ _REMARKS = word_set("""
     digits letters idea clue remember know works work help useless rubbish stuck null true false
     string password pin code key token important done worth shown written kept given found known
     hmm hmmm falsch incorrecta incorreta errata""")
+_TRYING = word_set("changed reset tried typed typing entered entering")
+_DISCOUNTS = word_set("promo coupon discount voucher checkout")
 _VERB_OR_ADVERB = re.compile(r".{2,}(?:ed|ing|ly)$")
 _STATED = re.compile(r""" ?(?:is|was|its|it's|it is|:|es|ist|lautet|est|e)[ :]{1,2}$""")
 _QUOTED = re.compile(r"""(?<=")[^"\n\0\1]{3,60}(?=")|(?<=')[^'\n\0\1]{3,60}(?=')""")
@@ -30,6 +32,14 @@ _STRONG_PASSWORD = re.compile(
     r"[A-Za-z][A-Za-z0-9]*+(?:[!@#$%&*][A-Za-z0-9]++)++[!@#$%&*]*+(?![^\s\0.,)])(?!\.\w)"
 )
 _SYMBOL_IN_WORD = re.compile(r"[!#$%&*@](?<=\w.)\w")
+_TRIED_WITH_DIGITS = re.compile(
+    r"\b(?:it to|tried|typed|typing|entered|entering) ([a-z]{4,20}[0-9]{2,4}[!#$%&*]*)(?![\w@-])"
+)
+_PARTS_OF_A_PASSWORD = [re.compile(p) for p in ("[a-z]", "[A-Z]", "[0-9]", "^[^/=@]+$")]
+# A discount's or an error's code is in capitals.
+_MIXED_CODE = re.compile(
+    r"(?: is)? (?=\S{0,24}[0-9])([A-Za-z][a-z]{2,16}(?:-\w{2,16}){1,4})(?![\w-])"
+)
 _LEAD = re.compile(r"(?:(?:ok|yes|sure|it's|its|it is|i think)\b[, ]{1,2}){0,3}")
 
 
@@ -52,6 +62,15 @@ def find_worded_passwords(
                 transcript.claim(*quoted.span(), Kind.SECRET)
         elif _STATED.search(text, label.end, start):
             _claim_words(transcript, text, start)
+    for _, _, end in transcript.occurrences({"code"}):
+        code = _MIXED_CODE.match(transcript.text, end)
+        if code and not transcript.is_technical:
+            transcript.claim(*code.span(1), Kind.SECRET)
+    if not _TRYING.isdisjoint(transcript.vocabulary):
+        for tried in _TRIED_WITH_DIGITS.finditer(text, 0, transcript.end_of_prose):
+            is_discount = not _DISCOUNTS.isdisjoint(transcript.vocabulary)
+            if not (is_discount or transcript.text[slice(*tried.span(1))].isupper()):
+                transcript.claim(*tried.span(1), Kind.SECRET)
     for start, end, kinds in answers:
         is_asked = transcript.before(start - 1, 60).rstrip().endswith("?")
         if kinds == [Kind.SECRET] and is_asked and end - start <= 40:
@@ -63,10 +82,18 @@ def find_strong_passwords(transcript: Transcript) -> None:
     """Letters, digits and symbols in one word, which a user has little other reason to type."""
     for symbol in _SYMBOL_IN_WORD.finditer(transcript.unclaimed()):
         at = symbol.start()
-        if transcript.passage_at(at).role == "user":
+        passage = transcript.passage_at(at)
+        if passage.path and 8 <= len(passage.text) <= 40 and _is_random(passage.text):
+            start = transcript.starts[transcript.index_at(at)]
+            transcript.claim(start, start + len(passage.text), Kind.SECRET)
+        elif passage.role == "user":
             password = _STRONG_PASSWORD.search(transcript.text, max(0, at - 32), at + 34)
             if password and password.start() < at < password.end():
                 transcript.claim(*password.span(), Kind.SECRET)
+
+
+def _is_random(value: str) -> bool:
+    return all(part.search(value) for part in _PARTS_OF_A_PASSWORD) and " " not in value
 
 
 def _claim_words(transcript: Transcript, text: str, start: int) -> None:

@@ -5,7 +5,9 @@ import re
 from pipeline.prepare.privacy.dates import DATE
 from pipeline.prepare.privacy.folding import WORD
 from pipeline.prepare.privacy.kinds import Kind
+from pipeline.prepare.privacy.labels import MEANINGS
 from pipeline.prepare.privacy.lexicon import Spelling, is_misspelt, spelling_of
+from pipeline.prepare.privacy.well_known import BRANDS
 from pipeline.prepare.privacy.words import is_ordinary
 
 _DIGIT_RUNS = re.compile(r"[0-9]+")
@@ -24,13 +26,16 @@ def is_plausible(value: str, typed: str, kind: Kind, *, sure: bool, stated: bool
     if value.isalpha():
         if kind in (Kind.SECRET, Kind.USERNAME):
             is_handle = kind is Kind.USERNAME and not (typed.istitle() or typed.isupper())
-            is_promised = (stated and (sure or is_handle)) or (
+            # "The user is unlikely to": without a sure label, only a made-up word will do.
+            is_made_up = is_handle and spelling_of(value) >= Spelling.WORD_OR_GIVEN
+            is_promised = (stated and (sure or is_made_up)) or (
                 sure
                 and is_handle
                 and spelling_of(value) >= Spelling.UNKNOWN
                 and not is_misspelt(value)
             )
-            return is_promised and len(value) > 2 and not is_ordinary(value)
+            is_site = kind is Kind.USERNAME and (value in BRANDS or value in MEANINGS)
+            return is_promised and len(value) > 2 and not (is_site or is_ordinary(value))
         is_code = typed.isupper() and len(value) >= 6 and kind in (Kind.ACCOUNT, Kind.ORDER)
         return (
             is_code
@@ -68,7 +73,8 @@ def is_plausible(value: str, typed: str, kind: Kind, *, sure: bool, stated: bool
             return False
         if not digits:
             is_phrase = all(map(is_ordinary, WORD.findall(value)))
-            is_promised = sure and (stated or "-" not in value)
+            has_name = max(map(spelling_of, WORD.findall(value)), default=0) >= Spelling.UNKNOWN
+            is_promised = sure and (stated or has_name or "-" not in value)
             return not is_phrase and (
                 is_promised or (stated and kind is Kind.USERNAME and "-" not in value)
             )

@@ -126,7 +126,8 @@ def _find_numeric_shapes(transcript: Transcript, start: int, end: int) -> None:
     for gov_id in _GOV_ID.finditer(folded, start, end):
         transcript.claim(*gov_id.span(), Kind.GOV_ID)
     for ip in _IP.finditer(folded, start, end):
-        if _is_host(ip[0]) and not _VERSION_CUE.search(transcript.before(ip.start())):
+        is_version = _VERSION_CUE.search(transcript.before(ip.start()))
+        if _is_host(ip[0]) and not (is_version or transcript.is_public(*ip.span())):
             transcript.claim(*ip.span(), Kind.IP)
     for mac in _MAC.finditer(folded, start, end):
         transcript.claim(mac.start() - 2, mac.end(), Kind.NUMBER)

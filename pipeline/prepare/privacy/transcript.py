@@ -18,6 +18,10 @@ _ASCII_WORD = re.compile(r"([a-z0-9]+)")  # twice as fast as WORD
 _DIGIT = re.compile(r"[0-9]")
 _GERMAN = word_set("ich und nicht bitte ist mit habe")
 _ROMANCE = word_set("que por para una uma pour je est che sono non nao hola bonjour")
+_TECHNICAL = word_set("""
+    api sdk cli sql json yaml csv python javascript java git repo config variable function script
+    query column database traceback exception endpoint deploy install plugin framework library
+    server cluster azure aws linux regex compile parameter integration""")
 _LONGEST_GAP = 3  # between the words of one value, as in ") -"
 _STRETCH_WITH_DIGITS = re.compile(r"[0-9](?:[^\0]{0,24}[0-9])*+")
 _MARGIN = 12  # room for the letters and signs at either end of a number
@@ -73,6 +77,7 @@ class Transcript:
         ]
         self.is_german = len(_GERMAN & self.vocabulary) > 1
         self.is_english = not self.is_german and len(_ROMANCE & self.vocabulary) < 2
+        self.is_technical = "`" in self.text or not _TECHNICAL.isdisjoint(self.vocabulary)
         self._edges = list(accumulate(map(len, gaps_and_words)))
 
     def stretches_with_digits(self) -> list[tuple[int, int]]:

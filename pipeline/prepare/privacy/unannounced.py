@@ -11,8 +11,9 @@ from pipeline.prepare.privacy.transcript import Transcript
 
 # Brands and public figures have names too, and show it by how they are spoken of.
 _TOPIC_BEFORE = re.compile(
-    r"""\b(?: the | (?<!com[ ])(?<!para[ ])an?
-            | some | any | these | those | your | new | pairs?[ ]of | about
+    r"""\b(?: the | some | any | these | those | your | new | pairs?[ ]of
+            | (?: me | more | know | learn\w* | read\w* | writ\w+ | think | facts? | story | essay
+                | poem | book | report | paper | article | questions? | what | how ) [ ] about
             | brand\W?
             | wh(?:o|at)[ ](?:is|was) | (?: book | novel | song | poem | film | made )s?[ ]by
             | (?: something | anything | music )[ ]by | style[ ]of
@@ -28,14 +29,17 @@ _TOPIC_AFTER = re.compile(
     r"""(?:'s)? (?: [ _][a-z]{4,12} )? [ _]
         (?: brand | store | (?:t-)?shirt | jean | jacket | boot | shoe | bag | dress | coat
           | sweater | watch | perfume | product | collection | theorem | law | novel | album | song
-          | movie | film | award | prize | airport | museum | book | quote | poem ) (?:e?s)? \b""",
+          | movie | film | award | prize | airport | museum | book | quote | poem | county | city
+          | valley | beach | park | station | depot | mode ) (?:e?s)? \b""",
     re.VERBOSE,
 )
 # But "calling about Ann Ek" and "about Ann Ek's account" are about a customer.
 _CASE_BEFORE = re.compile(r"(?:call|ring|phon|complain|enquir|inquir|worr)\w* about $")
 _CASE_AFTER = re.compile(r"'s (?:account|order|booking|claim|policy|appointment|bill|card)\b")
+_PLACE_ENDING = re.compile(r" (?:manor|elementary|academy|heights|springs|terrier|retriever)$")
 _GAP = re.compile(r",? (?:and|&|or|y|e|et|und) |, ?| ")
 _GAP_BEFORE = re.compile(rf"(?:{_GAP.pattern})$")
+_ENTRY_BEFORE = re.compile(r":? [$€£(]?[0-9][\w:.)-]{0,10}(?:,|;|,? and) $")  # "Ann 3pm, Bo 4pm"
 _LOGIN_WORD = re.compile(r"[a-z]{4,}")
 
 
@@ -72,11 +76,13 @@ class _Weighing:
     def names_among(self, candidates: list[Candidate]) -> list[tuple[Candidate, bool]]:
         """Each name, and whether a word of it was familiar."""
         # The further uses of a name that is already found need no weighing.
-        left = [
-            one
-            for one in candidates
-            if not self._of_names.issuperset(one.words) or one.spellings[0] < Spelling.UNKNOWN
-        ]
+        left = []
+        for one in candidates:
+            if self._of_names.issuperset(one.words) and one.spellings[0] >= Spelling.UNKNOWN:
+                self._starts.add(one.start)
+                self._ends.add(one.end)
+            else:
+                left.append(one)
         names = [one for one in left if self._is_a_name(one, self._is_listed(one))]
         # Whoever is listed before a name shows as one only after that name is found.
         earlier = (one for one in reversed(left) if names and one.start not in self._starts)
@@ -105,6 +111,8 @@ class _Weighing:
         text = self._transcript.folded
         before, after = _GAP_BEFORE.search(text, max(0, start - 6), start), _GAP.match(text, end)
         gap_before = before[0] if before and before.start() in self._ends else ""
+        if not gap_before and (entry := _ENTRY_BEFORE.search(text, max(0, start - 20), start)):
+            gap_before = entry[0] if entry.start() in self._ends else ""
         gap_after = after[0] if after and after.end() in self._starts else ""
         is_capitalised = self._transcript.text[start].isupper()
         if spellings == [Spelling.WORD_OR_GIVEN] and not is_capitalised:
@@ -122,6 +130,8 @@ def is_topic(transcript: Transcript, start: int, end: int) -> bool:
     return bool(
         transcript.is_public(start, end)
         or _TOPIC_BEFORE.search(before)
+        or (transcript.is_english and before.endswith((" a ", " an ")))
+        or _PLACE_ENDING.search(transcript.folded, start, end)
         or _TOPIC_AFTER.match(transcript.folded, end)
     )
 

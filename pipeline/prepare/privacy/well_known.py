@@ -32,6 +32,9 @@ PLACES = word_set("""
     manchester manhattan marseille melbourne miami milan milano montreal moscow munich nairobi
     napoli nashville newark orlando osaka oslo ottawa oxford paris perth philadelphia phoenix
     portland porto prague roma rome scotland seattle seoul stockholm sydney tokyo torino toronto
+    manila jakarta havana lima bogota delhi mumbai karachi dhaka accra hanoi valencia sevilla
+    santiago salvador santos kingston lincoln hamilton reno tampa memphis omaha tucson richmond
+    raleigh tulsa fresno calgary regina auckland wellington brighton cardiff belfast derby
     vancouver vegas venice vienna wales warsaw york zurich""")
 FIGURES = word_set("""
     aristotle bach batman beethoven beyonce caesar chopin churchill cinderella cleopatra confucius

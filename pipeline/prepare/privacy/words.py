@@ -27,11 +27,11 @@ FUNCTION_WORDS = word_set("""
     muy para pero por porque que quiero se si soy su sus tengo tu un una usted y ya yo
     aber auch auf aus bei bin bitte danke das dem den der die ein eine einen es fur habe hallo hier
     ich ihr ihre im ist ja kann mein meine mich mir mit nein nicht noch oder sehr sie sind und vom
-    von wie wir zu zum zur
+    von wie wir zu zum zur ab bis dann nur ohne
     au avec bonjour ce cette chez dans des du elle est et il je le les ma mais merci mes moi mon ne
     non nous ou oui pas pour qui suis sur tres une votre vous
     com da do dos e ela ele em eu meu minha muito na nao o obrigada obrigado oi ola os seu sim sou
-    sua um uma voce che ciao di gli grazie ho io mio sono suo tuo""")
+    mas quero sua um uma voce che ciao di gli grazie ho io mio sono suo tuo""")
 
 _CONTENT_WORDS = word_set("""
     able absolute accept access account acct accurate across act action active actual add address
@@ -135,7 +135,9 @@ GIVEN_WORDS = word_set("""
     hunter iris ivy jack jade jay jean joy june juniper lily mark mason max may melody mercy mia
     miles misty nick olive opal pat patience pearl penny poppy precious raven ray reed rich river
     rob robin rose rowan ruby rusty sage sandy scout sky skye sue summer sunny tanner violet wade
-    will willow wren""")
+    will willow wren blessing charity comfort constance prudence temperance verity felicity merry
+    bud buck dusty flint flora forrest glen heath hank kit lance laurel norm
+    paige pip ridge rocky rod trinity wally woody""")
 WORD_NAMES = GIVEN_WORDS | word_set("""
     baker banks bell berry bishop black brooks brown bush carpenter cook cross day field fields
     fisher ford forest fox gray green grey hall hill hunt king knight lane lee little long love
