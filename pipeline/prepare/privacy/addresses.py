@@ -24,7 +24,7 @@ _DOUBTFUL_STREETS = word_set("""
 _ROMANCE_STREETS = word_set("""
     calle avenida avda av paseo plaza carrera camino rua travessa praca alameda estrada via
     viale piazza corso vicolo largo rue avenue boulevard bd chemin impasse allee quai place
-    strada c carrer rambla ronda glorieta calzada travesia rodovia ulica ul aleja jalan jl""")
+    strada c cra carrer rambla ronda glorieta calzada travesia rodovia ulica ul aleja jalan jl""")
 # German joins the word for a street to its name, as do Dutch and the Nordic languages.
 _GERMAN_ENDINGS = tuple(
     word_set("""

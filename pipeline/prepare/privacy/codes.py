@@ -27,11 +27,11 @@ _PLATE = re.compile(
 )
 _VEHICLES = word_set("""
     car van vehicle reg registration plate parking parked mot coche matricula auto voiture carro""")
-_FIVE_DIGITS = re.compile(r"[0-9]{5}(?<!00)(?:[.,?)]?[\n\0]|[.,?)] )")
+_FIVE_DIGITS = re.compile(r"[0-9]{5}(?<!00)(?:[.,?)]?[\n\0]|[.,?)] | (?:is|was|has|and|here)\b)")
 _ONE_WORD_CLAUSE = re.compile(r"(?:^|[,.(\n] ?)([a-z]{2,20}):? $")
 _LOWER_CASE_WORD = re.compile(r"\b([a-z]{2,20}):? $")
 _NOT_A_LABEL = word_set("get got gives give see use using buy form procedure running gets owns")
-_ASKED_AFTER = re.compile(r"\b(?:where(?:'?s| is)|status of|on|for|it'?s|mine is) $")
+_ASKED_AFTER = re.compile(r"\b(?:where(?:'?s| is)|status of|(?:update|news) on|mine is) $")
 _PREFIX_AND_NUMBER = re.compile(r"[A-Z]{1,4}-?[0-9]{4}")
 _RUNS = re.compile(r"[0-9]+|[A-Za-z]+")
 _ONE_OR_TWO_DIGITS = re.compile(r"[a-z]*[0-9]{1,2}[a-z]+")
@@ -54,7 +54,8 @@ _PUBLIC_CONTEXT = re.compile(
              | voucher | model | sku | part | item | product | article | firmware | version | build
              | flight | commit | hash | hex | isbn | port | pid | calculate | prime | divi\w+ | sum
              | population | convert | solve | round | factor\w* | sequence | fehler\w* | erreur
-             | reading | erro | errore | articulo | artikel\w* | cupon | gutschein\w* ) \b""",
+             | reading | mileage | income | salary | total | balance | budget | score | amount
+             | erro | errore | articulo | artikel\w* | cupon | gutschein\w* ) \b""",
     re.VERBOSE,
 )
 _LAST_CLAUSE = re.compile(r"\. |, (?=[a-z]+ $)")
@@ -117,7 +118,8 @@ def _is_short_id(before: str, code: re.Match[str]) -> bool:
         return bool(label and label[1] not in FUNCTION_WORDS)
     label = _LOWER_CASE_WORD.search(code.string, max(0, code.start() - 24), code.start())
     is_labelled = label and label[1] not in FUNCTION_WORDS and label[1] not in _NOT_A_LABEL
-    return _is_code_like(code[0]) and bool(is_labelled or not before or _ASKED_AFTER.search(before))
+    is_asked = _ASKED_AFTER.search(before) or (code[0][-1].isalpha() and before.endswith(" for "))
+    return _is_code_like(code[0]) and bool(is_labelled or is_asked or not before)
 
 
 def _is_code_like(value: str) -> bool:

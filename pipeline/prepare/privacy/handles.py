@@ -19,7 +19,9 @@ _SPOKEN_OF_AS_PERSON = re.compile(
     r"\b(?:it'?s|i'?m|i am|this is|name(?: is)?:?|mine is|called|named|report|block|mute|invite"
     r"|tell|ask|follow|kick|dm|(?:message|offer|review|bought|it) (?:from|by)) $"
 )
-_NOT_A_HANDLE_BEFORE = re.compile(r"\b(?:the|an?|my|code|promo|coupon|model|import|install|use) $")
+_NOT_A_HANDLE_BEFORE = re.compile(
+    r"\b(?:the|an?|my|code|promo|coupon|model|import|install|use|set) $"
+)
 _ENDS_AS_A_HANDLE = re.compile(r"_[a-z]{3,}[0-9]{2}$(?<!16|32|64)")
 _TECHNICAL = re.compile(
     r"v[0-9]|base|float|uint|windows|python|office|covid|node|java|cuda|iphone|galaxy"

@@ -73,7 +73,7 @@ _MAYBE = {
     Kind.ACCOUNT: """loan, badge, reg, registration, acc, account, acct, member, membership,
         policy, contract, id, gift card, cuenta, contrato, konto, vertrag, compte, contrat, conta,
         conto, contratto, socio, socia, adherent, abonne, abonado, mitglied, matricula, matricule,
-        tessera, carnet, subscriber, exhibitor, vendor, supplier, donor""",
+        n client, tessera, carnet, subscriber, exhibitor, vendor, supplier, donor""",
     Kind.ORDER: _ORDERS + ", orders",
     Kind.USERNAME: """user, login, handle, insta, instagram, discord, ig, tiktok, twitter, snap,
         snapchat, twitch, github, reddit, telegram, steam, psn, etsy, ebay, venmo, skype, wechat,

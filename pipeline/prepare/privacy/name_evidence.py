@@ -49,7 +49,10 @@ def points_for(
     if speaker == -1 and is_unsupported and transcript.passage_at(start).role != "data":
         points -= 2  # from the assistant, a word with a capital is a product, a title or a place
     if speaker == 0 and min(before, after) >= 0:
-        points += _for_lack_of_other_reading(transcript, start, end, spellings[0])
+        expected = before >= 2 or after >= 3
+        points += _for_lack_of_other_reading(
+            transcript, start, end, spellings[0], is_expected=expected
+        )
     points += speaker == -1 and (before >= 2 or after >= 3)
     points += before + after + _for_layout(transcript, start, end) * (min(before, after) >= 0)
     if least - 1 <= points < least + 3:
@@ -95,22 +98,25 @@ def _for_lower_case(typed: str, first: Spelling, *, is_english: bool) -> int:
 
 
 def _for_lack_of_other_reading(
-    transcript: Transcript, start: int, end: int, first: Spelling
+    transcript: Transcript, start: int, end: int, first: Spelling, *, is_expected: bool
 ) -> int:
-    """A user's proper noun is most often a person, if nothing around it suggests a thing."""
-    typed, before = transcript.text[start:end], transcript.before(start, 4)
-    if typed.islower():
-        is_last = before.endswith((", ", ". ")) and transcript.folded[end] == BREAK
-        return 2 * (is_last and first >= Spelling.GIVEN and not is_in_dictionary(typed))
-    if transcript.is_technical or not (transcript.is_english and typed.istitle()):
+    """A user's unlisted word is most often a person, if nothing around it suggests a thing."""
+    typed, word = transcript.text[start:end], transcript.folded[start:end]
+    before = transcript.before(start, 8)
+    if first < Spelling.UNKNOWN or " " in word or is_in_dictionary(word):
         return 0
-    if " " in typed or around.OWNED.search(transcript.before(start, 8)):
+    if typed.islower() and first >= Spelling.GIVEN and transcript.folded[end] == BREAK:
+        return 2 * before.endswith((", ", ". "))  # a signature
+    if transcript.is_technical or not transcript.is_english or len(word) <= 3:
+        return 0
+    if first is Spelling.UNKNOWN and _is_brand_like(word):
+        return 0
+    if typed.islower():
+        return 2 * (is_expected and not is_misspelt(word))
+    if not typed.istitle() or around.OWNED.search(before):
         return 0
     is_within = before[-2:-1].isalpha() or before.endswith(", ")
-    is_unlisted = first is Spelling.UNKNOWN and not _is_brand_like(typed.lower())
-    if not is_unlisted or len(typed) <= 3:
-        return 0
-    return 2 if is_within else int(not is_misspelt(typed.lower()))
+    return 2 if is_within and first is Spelling.UNKNOWN else int(not is_misspelt(word))
 
 
 def _is_brand_like(word: str) -> bool:

@@ -30,9 +30,9 @@ _PHRASES = {
         sign it as, sign as, signed, name of, don, dona, hola, gracias, estimado, estimada, ici,
         hallo, danke, dank, liebe, lieber, guten tag, ich bin, hier ist, hier spricht, bonjour,
         merci, cher, chere, je suis, ola, oi, obrigado, obrigada, prezado, prezada, sou o, sou a,
-        aqui e, aqui e a, aqui e o, c est, habla, ciao, grazie, gentile, buongiorno, sono, cheers,
-        happy birthday, congratulations, congrats, moi c est, firma como, nombre de, nome de,
-        nom de, nome di""",
+        sono la, sono il, soy la, soy el, aqui e, aqui e a, aqui e o, c est, habla, ciao, grazie,
+        gentile, buongiorno, sono, cheers, happy birthday, congratulations, congrats, moi c est,
+        firma como, nombre de, nome de, nom de, nome di""",
     Cue.STRONG: f"{_TITLES}, i m, im, i am, call me, calls me, sign it from, soy, sou,"
     + ",".join(f"{who} called, {who} named" for who in _SOMEONE.split()),
     Cue.STATED: """i go by, me llamo, ich heiße, ich heisse, m appelle, me chamo, chamo me,

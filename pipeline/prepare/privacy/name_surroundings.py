@@ -45,7 +45,7 @@ PERSON_BEFORE = re.compile(
                  | (?: it | this | love | regards | card | gift | message | email | call ) [ ] from
                  | call(?: s | ing )? [ ] (?: me | him | her ) | left[ ]with
                  | (?: citofono | campanello | timbre | klingel | sonnette ) (?: [ ]\S{1,6} ){0,2}
-                 | (?: com | para )[ ][ao]
+                 | (?: com | para )[ ][ao] | (?: dile | di | dis | avisa | digli ) [ ] a
                  | (?: chat | case | ticket ) [ ] to
                  | (?: loop\w* | bring\w* | copy\w* ) [ ] in | fala[ ]e[ ][ao] | guests?:
                  | to[ ]recommend | (?: user | customer | caller ) [ ] is | (?: from | to | cc ) : )
@@ -64,7 +64,7 @@ PERSON_AFTER = re.compile(
                   | and[ ](?: i | me | his | her )
                   | will[ ](?: call | join | contact | be[ ]with | ring )
                   | as[ ](?: an? | my | the ) (?:[ ]\w+)? [ ](?: driver | user | admin | guest )
-                  | (?: from | in | on ) [ ]
+                  | at[ ](?: reception | the[ ]front[ ]desk ) | (?: from | in | on ) [ ]
                     (?: account\w+ | billing | sales | support | hr | finance | marketing | legal
                       | dispatch | y?our (?:[ ]\w+)? [ ](?: team | branch | store ) ) )
           | ,[ ](?: s?he | my | our | his | her | who | aged? | can[ ](?: you | i ) | could[ ]you )
@@ -86,6 +86,7 @@ DEED = re.compile(
               | didn'?t[ ](?: come | show | turn | call | reply ) | can'?t[ ](?: have | eat )
               | set | put | took | gave | left | made | came | went | brought | bought | got | saw
               | can[ ](?: see | meet | take | do ) | knows | needs | works?[ ](?: here | there )
+              | (?: free | available | in ) [ ] (?: at | today | tomorrow )
               | next[ ]door | off[ ](?: the | my | our )
               | will[ ]be[ ](?: there | in ) | is[ ](?: [0-9]{1,2} | off | away | sick | ill )
               | has[ ]a[ ](?: fever | cold | rash | cough ) | pick (?: s | ing )? ) \b""",

@@ -30,7 +30,7 @@ def is_plausible(value: str, typed: str, kind: Kind, *, sure: bool, stated: bool
             is_made_up = is_handle and spelling_of(value) >= Spelling.WORD_OR_GIVEN
             is_promised = (stated and (sure or is_made_up)) or (
                 sure
-                and is_handle
+                and typed.islower()
                 and spelling_of(value) >= Spelling.UNKNOWN
                 and not is_misspelt(value)
             )

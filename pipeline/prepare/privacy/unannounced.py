@@ -17,7 +17,7 @@ _TOPIC_BEFORE = re.compile(
             | brand\W?
             | wh(?:o|at)[ ](?:is|was) | (?: book | novel | song | poem | film | made )s?[ ]by
             | (?: something | anything | music )[ ]by | style[ ]of
-            | inspired[ ]by | according[ ]to | difference[ ]between(?:[ ]how)?
+            | inspired[ ]by | difference[ ]between(?:[ ]how)?
             | (?: (?<=,[ ]) | sounds?[ ] | write[ ] | more[ ] ) like
             | (?: essay | paper | thesis | bio | biography | article | lecture )[ ]on
             | (?: buy | bought | purchase[ds]? | ordered | sell | stock | works | life )(?:[ ]of)?

@@ -5,37 +5,44 @@ from pipeline.prepare.privacy.transcript import Transcript, beginnings_of
 from pipeline.prepare.privacy.words import word_set
 
 BRANDS = word_set("""
-    acer adidas adobe aetna airbnb airbus boeing deloitte airtable aldi alexa alipay amex amtrak
-    ansible apache argos asana asda asos asus atlassian audi avis barclays bitcoin bing bluetooth
-    bmw bosch bose breville brita canva chanel chevrolet chevy cigna cisco citi claude cloudflare
-    coinbase comcast copilot cortana costco coursera covid cvs datadog deliveroo dell delonghi delta
-    dhl dior discord disney django docker docusign doordash dpd dropbox duolingo dyson easyjet ebay
-    emirates epson ethereum etsy eurostar evri expedia facebook fedex ferrari figma firefox fitbit
-    garmin geico gemini github gitlab godaddy gopro grafana gucci hermes heroku hertz hilton honda
-    hsbc huawei hubspot hulu hyatt hyundai ibuprofen icloud ikea imac instacart instagram intel ios
-    ipad itunes jenkins jetblue jira kafka keurig kia kindle klarna klm kotlin kubernetes lego
-    lenovo levi lexus lidl linkedin lloyds logitech lufthansa lyft macbook macos mailchimp marriott
-    mazda medicaid medicare mercedes miele minecraft mongodb monzo motorola mysql natwest nespresso
-    netflix netgear nginx nike nikon nintendo nissan nokia nordstrom nvidia okta onedrive openai
-    oracle panasonic peloton philips photoshop pinterest playstation pokemon porsche postgres
-    postgresql powerpoint prada qantas quickbooks reddit redis reebok revolut roblox roku roomba
-    ryanair salesforce samsung santander sephora sharepoint shopify siemens siri skype snapchat
-    sonos sony spotify starbucks subaru telstra terraform tesco tesla tiktok toyota trello tylenol
-    uber ubuntu uniqlo usps venmo verizon vinted vodafone volkswagen volvo walgreens walmart wayfair
-    whatsapp wikipedia wordpress xbox xero xfinity xiaomi yamaha youtube zalando zara zelle
-    zendesk""")
+    acer adidas adobe aetna afterpay airbnb airbus airtable aldi alexa alipay allianz allstate amex
+    amtrak ansible apache argos asana asda asos asus atlassian audi avis aviva axa barclays bbva
+    bing bitcoin bluetooth bmw boeing bosch bose breville brita bunnings bupa cabify caixa calendly
+    canva carrefour chanel chevrolet chevy chipotle cigna cisco citi citroen claude clearpay
+    cloudflare coinbase comcast copilot correios correos cortana costco coursera covid cvs dacia
+    datadog decathlon deezer deliveroo dell deloitte delonghi delta depop dhl dior discord disney
+    django docker docusign dominos doordash dpd dropbox dunelm duolingo dyson easyjet ebay emirates
+    endesa epson equifax ethereum etsy eurostar evri expedia experian facebook fastweb fedex ferrari
+    figma firefox fitbit fiverr flipkart flixbus fnac fortnite garmin geico gemini giffgaff github
+    gitlab glovo godaddy gopro grafana grubhub gucci halfords hermes heroku hertz hilton honda hsbc
+    huawei hubspot hulu hyatt hyundai iberdrola iberia ibuprofen icloud ifood ikea imac instacart
+    instagram intel intesa ios ipad itunes jenkins jetblue jira kafka kaufland kayak keurig kia
+    kindle klarna klm kotlin kroger kubernetes latam lego lenovo levi lexus lidl linkedin lloyds
+    logitech lowes lufthansa lyft macbook macos mailchimp mapfre marriott maytag mazda medicaid
+    medicare mercadona mercedes miele minecraft mongodb monzo morrisons motorola mysql nandos
+    natwest nespresso netflix netgear netto nginx nike nikon nintendo nissan nokia nordstrom nubank
+    nvidia ocado okta onedrive openai optus oracle panasonic peloton peugeot philips photoshop
+    pilates pinterest playstation pokemon porsche postbank postgres postgresql powerpoint prada
+    primark qantas quickbooks rappi reddit redis reebok renault renfe revolut rewe roblox roku
+    roomba ryanair sainsburys salesforce samsung santander screwfix sephora sharepoint shein shopee
+    shopify siemens siri skoda skype snapchat sncf sonos sony sparkasse spotify starbucks subaru
+    swiggy telcel telekom telstra temu terraform tesco tesla ticketmaster tiktok toyota transavia
+    trello trenitalia turbotax tylenol uber ubuntu uniqlo upwork usps vauxhall venmo verizon vinted
+    vodafone volkswagen volvo vueling wagamama waitrose walgreens walmart wayfair westpac whatsapp
+    wikipedia woolworths wordpress xbox xero xfinity xiaomi yamaha youtube zalando zara zelle
+    zendesk zillow zomato zumba""")
 PLACES = word_set("""
-    adelaide africa amsterdam asia athens atlanta austin bali bangkok barcelona berlin boston
-    brisbane bristol brooklyn brussels cairo cambridge cancun charlotte chelsea chicago copenhagen
-    dallas denver detroit dubai dublin edinburgh england europe florence gatwick geneva glasgow
-    heathrow houston istanbul kyoto lagos leeds lisboa lisbon liverpool london lyon madrid
-    manchester manhattan marseille melbourne miami milan milano montreal moscow munich nairobi
-    napoli nashville newark orlando osaka oslo ottawa oxford paris perth philadelphia phoenix
-    portland porto prague roma rome scotland seattle seoul stockholm sydney tokyo torino toronto
-    manila jakarta havana lima bogota delhi mumbai karachi dhaka accra hanoi valencia sevilla
-    santiago salvador santos kingston lincoln hamilton reno tampa memphis omaha tucson richmond
-    raleigh tulsa fresno calgary regina auckland wellington brighton cardiff belfast derby
-    vancouver vegas venice vienna wales warsaw york zurich""")
+    accra adelaide africa amsterdam asia athens atlanta auckland austin bali bangkok barcelona
+    belfast berlin bogota boston brighton brisbane bristol brooklyn brussels cairo calgary cambridge
+    cancun cardiff charlotte chelsea chicago copenhagen dallas delhi denver derby detroit dhaka
+    dubai dublin edinburgh england europe florence fresno gatwick geneva glasgow hamilton hanoi
+    havana heathrow houston istanbul jakarta karachi kingston kyoto lagos leeds lima lincoln lisboa
+    lisbon liverpool london lyon madrid manchester manhattan manila marseille melbourne memphis
+    miami milan milano montreal moscow mumbai munich nairobi napoli nashville newark omaha orlando
+    osaka oslo ottawa oxford paris perth philadelphia phoenix portland porto prague raleigh regina
+    reno richmond roma rome salvador santiago santos scotland seattle seoul sevilla stockholm sydney
+    tampa tokyo torino toronto tucson tulsa valencia vancouver vegas venice vienna wales warsaw
+    wellington york zurich""")
 FIGURES = word_set("""
     aristotle bach batman beethoven beyonce caesar chopin churchill cinderella cleopatra confucius
     dante darwin descartes dickens dostoevsky dumbledore edison einstein elmo euclid euler fermat
