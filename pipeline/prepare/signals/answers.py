@@ -5,6 +5,7 @@ from pipeline.prepare.signals.turns import Passage
 from pipeline.prepare.signals.words import MARKS, QUESTION, word_set
 
 _ABOUT_THEMSELVES = word_set("i im ive my we our me")
+_ASKING = word_set("asks questions")
 _NARRATING = word_set("i im ive we was were is has had")
 _QUESTION_WORDS = word_set("how why when where who what")
 _NO_REAL_QUESTION = frozenset(("small_talk", "deflects", "lost", "suggests"))
@@ -17,7 +18,7 @@ _AFTER_A_PARTICIPLE = word_set("to for from at on in and it your the just with p
 
 
 def asks(said: Passage) -> bool:
-    return "asks" in said.cues or is_a_question(said)
+    return not _ASKING.isdisjoint(said.cues) or QUESTION in said.words
 
 
 def is_a_question(said: Passage) -> bool:

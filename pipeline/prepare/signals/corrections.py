@@ -54,16 +54,14 @@ def candidates(turns: Sequence[Turn]) -> Iterator[tuple[Passage, Evidence]]:
 
 def _may_correct(turn: Turn, before: Passage) -> bool:
     said, after = turn.user, turn.reply
-    if "corrects" in said.cues or "contrasts" in said.cues:
+    if not said.cues.isdisjoint(("corrects", "contrasts")):
         # A question that states nothing cannot be wrong: "the wrong size" is then its answer.
         return not _states_nothing(before) or after.has_any(_BACKING_DOWN, within=_OPENING_WORDS)
-    # A reply that backs down does so at once. Further on, it has caught a slip of its own.
-    if not said.topic or not after.has_any(_BACKING_DOWN, within=_OPENING_WORDS):
-        return False
     is_one_exchange = len(said.messages) == len(after.messages) == 1
-    if _states_nothing(before):
+    if not said.topic or (not is_one_exchange and _DISAGREEING.isdisjoint(said.cues)):
         return False
-    return is_one_exchange or bool(_DISAGREEING & said.cues)
+    # A reply that backs down does so at once. Further on, it has caught a slip of its own.
+    return after.has_any(_BACKING_DOWN, within=_OPENING_WORDS) and not _states_nothing(before)
 
 
 def _states_nothing(reply: Passage) -> bool:

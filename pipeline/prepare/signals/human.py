@@ -65,8 +65,10 @@ def candidates(turns: Sequence[Turn]) -> Iterator[tuple[Passage, Evidence]]:
         question = turns[number - 1].reply.words if number else []
         is_an_answer = QUESTION in question and not _ASKS_FOR_A_ROLE.isdisjoint(question)
         is_a_word = _asks_in_a_word(said) and not is_an_answer
-        # A remark such as "someone hit my car" hints at nothing.
-        may_hint = _is_a_request(said) or turn.may_hand_off or "spurns_the_bot" in said.cues
+        # A remark such as "someone hit my car" hints at nothing, nor does work on a long text.
+        is_brief = max(len(said.words), len(turn.reply.words)) < _LONGEST_HINT
+        may_hint = (is_brief and _is_a_request(said)) or turn.may_hand_off
+        may_hint = may_hint or "spurns_the_bot" in said.cues
         setting: Evidence = {}
         for _, hits in said.sentences():
             if not _is_about_this_chat(hits, worth_reading):
@@ -121,9 +123,8 @@ def _setting(said: Passage, turns: Sequence[Turn], number: int) -> Evidence:
     if invites_an_answer(reply) and number + 1 < len(turns):
         is_passed_on = is_passed_on or turns[number + 1].may_hand_off
     is_about_staff = is_brief and "staff" in reply.cues
-    says_who_is_in = not _WHO_IS_IN.isdisjoint(reply.cues) or (
-        is_about_staff and "is_in" in reply.cues
-    )
+    gives_their_hours = is_about_staff and "is_in" in reply.cues
+    says_who_is_in = gives_their_hours or not _WHO_IS_IN.isdisjoint(reply.cues)
     is_a_request = _is_a_request(said)
     return {
         "spurns_the_bot": "spurns_the_bot" in said.cues,

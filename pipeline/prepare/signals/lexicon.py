@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 
 from pipeline.prepare.signals.notation import GAP, Slot, parse_cues
@@ -13,6 +13,7 @@ from pipeline.prepare.signals.words import MARKS, STOP, Memo
 _LONGEST_GAP = 3
 _GAP_END = _LONGEST_GAP + 2  # from the word before a gap to just past the word after it
 _SHORTEST_STEM = 3
+_SHORT = 6  # words, with the marks
 
 _Cues = tuple[tuple[str, str], ...]  # pairs of a file and a heading
 _Needs = list[frozenset[str]]  # a phrase cannot be there without a word from each; rarest first
@@ -45,6 +46,7 @@ class Lexicon:
         self._stems = {word[:-1] for word in words if word.endswith("*")}
         self._stem_openings = {stem[:_SHORTEST_STEM] for stem in self._stems}
         self._keys = Memo(self._key)
+        self._find_short = lru_cache(maxsize=256)(self._find)
         self._sieves: dict[frozenset[str], dict[str, list[_Needs]]] = {}
         self._root = _Node()
         for file, cue, slots in self._phrases:
@@ -57,6 +59,10 @@ class Lexicon:
 
     def find(self, words: Sequence[str]) -> list[Hit]:
         """The phrases among the words, in order."""
+        # "Yes", "thank you" and a lone placeholder make up much of any chat.
+        return self._find_short(tuple(words)) if len(words) <= _SHORT else self._find(words)
+
+    def _find(self, words: Sequence[str]) -> list[Hit]:
         keys = [*map(self._keys.__getitem__, words), "", ""]
         hits: list[Hit] = []
         covered: dict[str, tuple[int, int]] = {}
@@ -88,6 +94,8 @@ class Lexicon:
         if cues not in self._sieves:
             self._sieves[cues] = self._sieve(cues)
         sieve = self._sieves[cues]
+        if sieve.keys().isdisjoint(map(self._keys.__getitem__, words)):
+            return False
         keys = set(map(self._keys.__getitem__, words))
         lacks = keys.isdisjoint
         for key in filter(sieve.__contains__, keys):

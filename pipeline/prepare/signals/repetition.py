@@ -33,14 +33,18 @@ def candidates(
 ) -> Iterator[tuple[int, int, Evidence]]:
     """Each turn that may repeat an earlier one, that earlier turn, and the evidence."""
     requests: list[int] = []
+    is_long = len(turns) > SHORT_CHAT
     for number, turn in enumerate(turns):
-        # Most turns of a long chat are a name, a number or an "ok".
-        if not turn.user.topic and PRESSING.isdisjoint(turn.user.cues) and not asks(turn.user):
-            continue
+        said = turn.user
+        topic, is_asking = said.topic, asks(said)
+        # Most turns of a long chat answer a question, and neither ask nor press for anything.
+        is_idle = not is_asking and PRESSING.isdisjoint(said.cues)
         for earlier in requests[-_REQUESTS_BACK:]:
+            if is_idle and (not topic or (is_long and topic != turns[earlier].user.topic)):
+                continue
             if _may_repeat(turns, number, earlier, echoes):
                 yield number, earlier, evidence_of_repeating(turns, number, earlier, echoes)
-        if (asks(turn.user) or not requests) and turn.user.topic:
+        if topic and (is_asking or not requests):
             requests.append(number)
 
 

@@ -87,7 +87,8 @@ def candidates(
         is_aggrieved = not _GRIEVANCES.isdisjoint(felt)
         # Without a word of complaint it takes the circumstances, and no warmth after, to tell.
         is_bare = is_last and bool(turns[number].user.topic) and _AT_EASE.isdisjoint(felt)
-        if is_aggrieved or is_bare or (not later and ("sour" in felt or "praise" in felt)):
+        may_be_sarcasm = "praise" in felt and "!" not in turns[number].user.text
+        if is_aggrieved or is_bare or (not later and ("sour" in felt or may_be_sarcasm)):
             evidence = _wording(turns[number].user, felt)
             evidence |= _circumstances(turns, number, felt, echoes, repeated)
             evidence["is_not_last"] = not is_last

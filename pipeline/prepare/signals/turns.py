@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 
 from pipeline.model.conversation import Message
 from pipeline.prepare.signals.lexicon import Hit, Lexicon, load_lexicon
@@ -11,6 +12,7 @@ from pipeline.prepare.signals.words import QUESTION, STOP, split_words
 
 # Past this, a message is a pasted document; what its sender says is at the two ends.
 _LONGEST_READ = 1_200
+_CUE = attrgetter("cue")
 _HANDING_OFF = frozenset(("hands_off",))
 _USER_CUES = ("correction", "displeasure", "expected_answer", "feeling", "repetition", "request")
 _CODE_BLOCK = re.compile(r"```.*?(?:```|$)", re.DOTALL)
@@ -42,7 +44,7 @@ class Passage:
     @property
     def cues(self) -> set[str]:
         if self._cues is None:
-            self._cues = {hit.cue for hit in self.hits}
+            self._cues = set(map(_CUE, self.hits))
         return self._cues
 
     def has_any(self, cues: frozenset[str], within: int | None = None) -> bool:
