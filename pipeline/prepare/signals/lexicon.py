@@ -15,6 +15,8 @@ _GAP_END = _LONGEST_GAP + 2  # from the word before a gap to just past the word 
 _SHORTEST_STEM = 3
 _SHORT = 6  # words, with the marks
 
+_NONE: frozenset[str] = frozenset()
+
 _Cues = tuple[tuple[str, str], ...]  # pairs of a file and a heading
 _Needs = list[frozenset[str]]  # a phrase cannot be there without a word from each; rarest first
 
@@ -29,11 +31,12 @@ class Hit:
 
 
 class _Node(dict[str, "_Node"]):
-    __slots__ = ("cues", "gap")
+    __slots__ = ("after_gap", "cues", "gap")
 
     def __init__(self) -> None:
         self.cues: _Cues = ()  # of the phrases that end here
         self.gap: _Node | None = None
+        self.after_gap: frozenset[str] = _NONE  # the keys of `gap`; a set is quicker to test
 
 
 class Lexicon:
@@ -47,8 +50,9 @@ class Lexicon:
         self._stem_openings = {stem[:_SHORTEST_STEM] for stem in self._stems}
         self._keys = Memo(self._key)
         self._find_short = lru_cache(maxsize=256)(self._find)
-        self._sieves: dict[frozenset[str], dict[str, list[_Needs]]] = {}
+        self._sieves: dict[frozenset[str], tuple[frozenset[str], dict[str, list[_Needs]]]] = {}
         self._root = _Node()
+        self._gapped: list[_Node] = []
         for file, cue, slots in self._phrases:
             nodes = [self._root]
             for slot in slots:
@@ -56,6 +60,8 @@ class Lexicon:
             for node in nodes:
                 if (file, cue) not in node.cues:
                     node.cues += ((file, cue),)
+        for node in self._gapped:
+            node.after_gap = frozenset(node.gap or ())
 
     def find(self, words: Sequence[str]) -> list[Hit]:
         """The phrases among the words, in order."""
@@ -70,9 +76,9 @@ class Lexicon:
             if node is None:
                 continue
             # Most first words lead no further, and these tests are cheaper than the call.
-            gap, second = node.gap, node.get(keys[start + 1])
+            gap, second = node.after_gap, node.get(keys[start + 1])
             if (second is not None and (second.gap or keys[start + 2] in second)) or (
-                gap and not gap.keys().isdisjoint(keys[start + 1 : start + _GAP_END])
+                gap and not gap.isdisjoint(keys[start + 1 : start + _GAP_END])
             ):
                 ends = _follow(node, keys, start + 1)
             elif second is not None and second.cues:
@@ -92,13 +98,14 @@ class Lexicon:
     def may_find(self, cues: frozenset[str], words: Sequence[str]) -> bool:
         """False only if `find` would find none of the cues. It is several times faster."""
         if cues not in self._sieves:
-            self._sieves[cues] = self._sieve(cues)
-        sieve = self._sieves[cues]
-        if sieve.keys().isdisjoint(map(self._keys.__getitem__, words)):
+            sieve = self._sieve(cues)
+            self._sieves[cues] = frozenset(sieve), sieve
+        rare, sieve = self._sieves[cues]
+        if rare.isdisjoint(map(self._keys.__getitem__, words)):
             return False
         keys = set(map(self._keys.__getitem__, words))
         lacks = keys.isdisjoint
-        for key in filter(sieve.__contains__, keys):
+        for key in rare & keys:
             for needs in sieve[key]:
                 if not any(map(lacks, needs)):
                     return True
@@ -127,6 +134,7 @@ class Lexicon:
             if word == GAP:
                 if node.gap is None:
                     node.gap = _Node()
+                    self._gapped.append(node)
                 node = node.gap
             else:
                 key = self._keys[word]
@@ -148,7 +156,7 @@ def _follow(node: _Node | None, keys: list[str], at: int) -> list[tuple[int, _Cu
     while node is not None:
         if node.cues:
             ends.append((at, node.cues))
-        if (gap := node.gap) and not gap.keys().isdisjoint(
+        if (gap := node.gap) and not node.after_gap.isdisjoint(
             ahead := keys[at : at + _LONGEST_GAP + 1]
         ):
             for after, key in enumerate(ahead, at + 1):

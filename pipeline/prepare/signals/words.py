@@ -2,8 +2,6 @@
 
 import re
 from collections.abc import Callable
-from functools import reduce
-from operator import iadd
 from sys import intern
 from typing import TypeVar
 
@@ -53,7 +51,8 @@ def split_words(text: str) -> list[str]:
     # Looking up what stands between spaces is several times faster than a regular expression.
     words = [STOP]
     for line in text.splitlines():
-        words = reduce(iadd, map(_CHUNKS.__getitem__, line.split()), words)
+        for chunk in line.split():
+            words += _CHUNKS[chunk]
         if words[-1] not in MARKS:
             words.append(STOP)
     return words
