@@ -19,6 +19,8 @@ from pipeline.model.key import Key
 from pipeline.prepare.privacy.mask import mask_conversation
 
 HERE = Path(__file__).parent
+CASES = HERE / "cases"
+HELD_OUT = "held-out"  # its misses are never listed: rules fitted to them would spoil its figure
 KEY = Key(b"benchmark")
 # Presidio needs minutes for the whole of these, so both tools are timed on every nth chat.
 TIMED_EVERY = {"abcd": 2, "tau2": 10}
@@ -174,7 +176,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description="Measure de-identification.")
     parser.add_argument("data", type=Path, nargs="?", help="the folder of evaluation sets")
     parser.add_argument("--presidio", type=Path, metavar="PYTHON", help="one that has Presidio")
-    own_cases = sorted((HERE / "cases").glob("chats-*.jsonl"))
+    own_cases = [*sorted(CASES.glob("chats-*.jsonl")), *CASES.glob(f"{HELD_OUT}.jsonl")]
     parser.add_argument("--cases", type=Path, nargs="*", default=own_cases, help="labelled chats")
     parser.add_argument("--misses", action="store_true", help="list chatgauge's misses")
     arguments = parser.parse_args()
@@ -186,7 +188,7 @@ def main() -> None:
     for name, cases in sets.items():
         report(name, cases, {tool: outcomes[name] for tool, outcomes in tools.items()})
         for number, check, passes in results(cases, tools["chatgauge"][name]):
-            if arguments.misses and not passes:
+            if arguments.misses and name != HELD_OUT and not passes:
                 print(f"    case {number}, fails '{check.figure}': {check.value}")
 
 

@@ -47,6 +47,21 @@ def masked(text, role="user"):
         ("my wifi password is {}", "purple otter ladder", "SECRET"),
         ("is {} any good?", "Tr0ub4dor&3", "SECRET"),
         ("export DB_PASS={}", "letmein", "SECRET"),
+        ("restore the board that {} deleted", "Oyelaran", "PERSON"),
+        ("pls tell {} the van is late", "gurdeep", "PERSON"),
+        ("That helps a lot x {}", "Debs", "PERSON"),
+        ("O motorista {} disse que volta", "Gleidson", "PERSON"),
+        ("it's about {}, in the warehouse", "Grant Okafor", "PERSON"),
+        ("Hi, this is {}", "Uma Lund", "PERSON"),
+        ("my shop is {}", "PixelPanda", "USERNAME"),
+        ("why was {} removed", "salt_and_slate", "USERNAME"),
+        ("sign in as CORP\\{}", "plund", "USERNAME"),
+        ("can you move my reservation, voyage {}", "HK4TRW", "NUMBER"),
+        ("my car {} got a ticket", "LK19 XPT", "NUMBER"),
+        ("my PIN is blocked, I kept typing {}", "5830", "SECRET"),
+        ("charge my Visa {} please", "4417", "CARD"),
+        ("I'm in {}", "ls6 2qt", "ADDRESS"),
+        ("geb. {}, danke", "11.06.2021", "BIRTH_DATE"),
         ("date of birth {}", "may third nineteen eighty five", "BIRTH_DATE"),
     ],
 )
@@ -69,6 +84,14 @@ def test_a_value_is_found_by_its_shape_and_its_sentence(template, value, kind):
         "my password is expired and the pin is blocked",
         "what was the date of purchase? 2019-10-26",
         "Bill paid on 3 May, unit 4 is next",
+        "After being let down like this, the user is unlikely to recommend it.",
+        "Traced the cool coffee to Eco mode",
+        "Can my phone go back to 5 GHz afterwards?",
+        "my account settigns wont load and i hvaent got time",
+        "I take Metformin and Lisinopril",
+        "Olá, sou uma cliente e tenho uma pergunta",
+        "income 48250, filing jointly",
+        "the script fails when retry_limit is zero",
     ],
 )
 def test_products_places_and_remarks_stay_readable(text):
@@ -99,6 +122,22 @@ def test_json_under_an_unknown_key_is_masked_unless_it_is_a_product_or_a_quantit
     public = {"item_id": "4471902", "views": 5528317, "Desk Lamp": "6817146515"}
     result = masked(json.dumps({"cif": "70418855", "adjuster": "Greta Okafor", **public}), "tool")
     assert json.loads(result) == {"cif": "[NUMBER_1]", "adjuster": "[PERSON_1]", **public}
+
+
+def test_an_amount_or_a_date_is_not_taken_for_the_order_that_its_key_names():
+    result = json.dumps({"refund": "$38.00", "latest_invoice": "Oct 15", "firmware": "6.1.4.2"})
+    assert masked(result, "tool") == result
+
+
+def test_a_birth_date_is_masked_beside_a_name_that_was_first_found_in_a_tool_result():
+    raw = Conversation(
+        messages=[
+            {"role": "user", "content": "Is it ready? Pia Lund, 02.11.1961."},
+            {"role": "tool", "content": '{"patient": "Pia Lund"}'},
+        ]
+    )
+    text = mask_conversation(raw, KEY, {})[0].messages[0]["content"]
+    assert text == "Is it ready? [PERSON_1], [BIRTH_DATE_1]."
 
 
 @settings(derandomize=True, deadline=None, max_examples=40, database=None)

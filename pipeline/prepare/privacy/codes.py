@@ -2,7 +2,6 @@
 
 import re
 from functools import lru_cache
-from itertools import filterfalse
 
 from pipeline.prepare.privacy.fields import THINGS, words_of_key
 from pipeline.prepare.privacy.kinds import Kind
@@ -97,7 +96,7 @@ def find_codes(transcript: Transcript) -> None:
 
 def _places_to_look(transcript: Transcript) -> list[tuple[int, int]]:
     """A booking code may have a single digit, too few to make a stretch of them."""
-    words = filterfalse(str.isalpha, transcript.vocabulary)
+    words = transcript.with_digits
     sparse = {word for word in words if len(word) >= 6 and _ONE_OR_TWO_DIGITS.fullmatch(word)}
     lone = [(start, end + 2) for _, start, end in transcript.occurrences(sparse)]
     return transcript.stretches_with_digits() + lone

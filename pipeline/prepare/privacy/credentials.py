@@ -3,7 +3,6 @@
 import re
 from bisect import bisect_right
 from collections.abc import Sequence
-from itertools import filterfalse
 
 from pipeline.prepare.privacy.kinds import Kind
 from pipeline.prepare.privacy.labels import Label
@@ -24,8 +23,12 @@ _TECHNICAL = word_set("sha utf oauth win ipv html css ssh tls wpa aes rsa http u
 
 
 def find_credentials(transcript: Transcript, labels: Sequence[Label]) -> None:
-    candidates = {w for w in filterfalse(str.isalpha, transcript.vocabulary) if 4 <= len(w) <= 24}
-    if not candidates:
+    candidates = {word for word in transcript.with_digits if 4 <= len(word) <= 24}
+    # Most of them are part of an email or an order number by now.
+    uses = [
+        use for use in transcript.occurrences(candidates) if not transcript.has_finding(*use[1:])
+    ]
+    if not uses:
         return
     names = {
         part
@@ -37,7 +40,7 @@ def find_credentials(transcript: Transcript, labels: Sequence[Label]) -> None:
         label for label in labels if label.sure and label.kind in (Kind.USERNAME, Kind.SECRET)
     ]
     topic_passages = [transcript.index_at(label.start) for label in topics]
-    for word, start, end in transcript.occurrences(candidates):
+    for word, start, end in uses:
         index = transcript.index_at(start)
         message = transcript.passages[index]
         handle = _LETTERS_THEN_DIGITS.fullmatch(word)

@@ -10,13 +10,13 @@ from pipeline.prepare.privacy.labels import ANY_NAME, Label
 from pipeline.prepare.privacy.numbers import EXTENSION, is_impersonal
 from pipeline.prepare.privacy.plausibility import is_plausible
 from pipeline.prepare.privacy.transcript import BLANK, Transcript
-from pipeline.prepare.privacy.words import is_ordinary
+from pipeline.prepare.privacy.words import is_ordinary, word_set
 
 Reply = tuple[int, int, list[Kind]]  # where a user message starts and ends, and what was asked for
 
 # What may stand between a label and its value.
 _LINK = re.compile(
-    r"""(?: [ \t\n:=\#"'`*>°…-]{1,8} | \.{3} | \((?![0-9]) 
+    r"""(?: [ \t\n:=\#"'`*>°…-]{1,8} | \.{3} | \((?![0-9])
           | (?<=\bno|nr)\. | (?<=geb|ref|tel|num|acc|cct|dob|o\.b|res|inv|reg)\.(?=[ ]?\w{0,4}[0-9])
           | (?: is | was | are | s | its | it | be | should | would | number | no | nr | n | on | at
               | under | me | file | digits | going | now | to | as | es | ist | lautet | est
@@ -34,6 +34,7 @@ _REQUEST = re.compile(
     r"|could|can you|and your|favor|bitte|merci de|veuillez|favore)\b"
 )
 
+_WHO_WORDS = word_set("who whom quien wen qui quem chi")
 _WHO = re.compile(
     r"(?:and you are|who(?:'s| is) (?:this|[a-z]{3,12}ing|[a-z ]{2,24} (?:for|with))|who (?:to|for)"
     r"|who (?:shall|should|will|would|am i|are you|do you|can i)\b[a-z ']{0,30}"
@@ -153,6 +154,9 @@ def replies(transcript: Transcript, labels: Sequence[Label]) -> Iterator[Reply]:
         )
         if (label.sure or label.kind is Kind.BIRTH_DATE) and not is_aside:
             named.setdefault(index, []).append(label.kind)
+    asks_who = not _WHO_WORDS.isdisjoint(transcript.vocabulary) or "you are?" in transcript.folded
+    if not (named or asks_who):
+        return
     requested: dict[Kind, None] = {}
     answered = False
     for index, passage in enumerate(transcript.passages):
@@ -160,9 +164,7 @@ def replies(transcript: Transcript, labels: Sequence[Label]) -> Iterator[Reply]:
         if passage.role == "assistant":
             if answered:
                 requested, answered = {}, False
-            if passage.text.endswith("?") and _WHO.search(
-                transcript.folded, max(start, end - 40), end
-            ):
+            if asks_who and _WHO.search(transcript.folded, max(start, end - 40), end):
                 requested[Kind.PERSON] = None
             is_brief = end - start < 40  # "And the order number"
             if index in named and (is_brief or _REQUEST.search(transcript.folded, start, end)):

@@ -22,14 +22,16 @@ _PEOPLE = word_set("""
     manager doctor student tenant spouse child parent name""")
 THINGS = word_set("""
     product item sku plan model variant option error version build flight tool function file promo
-    coupon company brand store merchant hotel event app device category project city country
-    firmware depot warehouse hub town region county venue restaurant
-    car vehicle breed school scuola escuela schule ecole escola course title album team station""")
+    coupon company brand store merchant hotel event app device category project city country""")
+# These say so only as a key's last word: "vehicle" is a model, but "vehicle_plate" is personal.
+_LAST_THINGS = word_set("""
+    firmware depot warehouse hub town region county venue restaurant car vehicle breed school scuola
+    escuela schule ecole escola course album station""")
 _DETAILS = word_set("line value id number no full first last given family middle")
 _CONTACT_KINDS = (Kind.EMAIL, Kind.PHONE, Kind.BIRTH_DATE, Kind.USERNAME, Kind.ADDRESS)
 _MISSING = word_set("null none true false unknown n/a na redacted required invalid missing")
 _DATE_OR_AMOUNT = re.compile(
-    rf"[0-9]{{4}}-[0-9]{{2}}-[0-9]{{2}}\b.* | {DATE}"
+    rf"[0-9]{{4}}-[0-9]{{2}}-[0-9]{{2}}\b.* | (?! [0-9 -]{{8}} $ ) {DATE}"  # but no sort code
     r"| -?[0-9,]+ \. [0-9]{1,2} | -?[$€£] .* | .* [€%] | [0-9.,]+ [ ] (?: usd | eur | gbp )",
     re.VERBOSE,
 )
@@ -62,7 +64,9 @@ def find_fields(transcript: Transcript) -> None:
         value = text.strip()
         meaning = _meaning(path) if path != SPEAKER else _speaker(value)
         if meaning is None:
-            if path[-1] == "name" or not THINGS.isdisjoint(words_of_key(path[-1])):
+            words = words_of_key(path[-1])
+            is_thing = not (THINGS.isdisjoint(words) and _LAST_THINGS.isdisjoint(words[-1:]))
+            if is_thing or path[-1] == "name":
                 transcript.public.add(fold(value))
             continue
         if meaning.kind is Kind.PERSON and not meaning.sure:
@@ -129,18 +133,13 @@ def _fits(value: str, meaning: Meaning) -> bool:
             return False  # its shape says more than its key
         case Kind.PHONE:
             return digits >= (6 if sure else 9) and len(value) - digits < 12
-    if _is_date_or_amount(folded, sure=sure) or value.count(" ") > digits:
+    if _DATE_OR_AMOUNT.fullmatch(folded) or value.count(" ") > digits:
         return False
     if " " in value and _LETTERS.search(value):
         return False  # "licence": "Office 365"
     if sure:
         return digits > 0 or (value.isupper() and not is_ordinary(folded))
     return digits >= 5 or (digits > 0 and len(value) >= 5 and not value.isdigit())
-
-
-def _is_date_or_amount(value: str, *, sure: bool) -> bool:
-    is_sort_code = sure and len(value) == 8 and value.count("-") == 2
-    return not is_sort_code and bool(_DATE_OR_AMOUNT.fullmatch(value))
 
 
 @lru_cache(maxsize=4096)
@@ -171,7 +170,7 @@ def _meaning(path: tuple[str, ...]) -> Meaning | None:
         return None
     if words[-1] in ("name", "names") and "".join(words[-2:]) not in _NAMED_OTHERWISE:
         owner = words[-2:-1] or parent[-1:]
-        if not THINGS.isdisjoint(owner):
+        if not (THINGS.isdisjoint(owner) and _LAST_THINGS.isdisjoint(owner)):
             return None
         return Meaning(Kind.PERSON, sure=not _PEOPLE.isdisjoint(owner))
     if len(words) == 1 and words[0] in _DETAILS and parent:

@@ -4,6 +4,7 @@ import json
 import re
 import unicodedata
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from pipeline.prepare.privacy.transcript import Passage
@@ -12,6 +13,8 @@ Path = tuple[str, ...]
 Change = Callable[[Passage], str | None]  # gives the new text, or None to leave it as it is
 
 _DEEPEST_PATH = 3  # a key, its parent and its grandparent say all that the detectors ask
+_decode = json.JSONDecoder(strict=False, parse_int=str).decode  # json.loads builds one per call
+_encode = json.JSONEncoder(ensure_ascii=False).encode
 _OPENERS = ("{", "[", '"')
 _TOKEN = re.compile(
     r"""(?P<string> "(?:[^"\\]++|\\.)*+" ) (?P<key> \s*+: )?
@@ -47,15 +50,25 @@ def parse(text: str, role: str, path: Path, document: int) -> Parsed:
             outer.append(path)
         elif kind == "number":
             parts.append((*token.span(), Passage(token[0], "data", path, document, True)))
-        else:
+        elif kind == "key":
             literal = token["string"]
-            value = json.loads(literal, strict=False) if "\\" in literal else literal[1:-1]
-            if kind == "key":
-                path = (*outer[-1], value)[-_DEEPEST_PATH:]
-                parts.append((*token.span("string"), Passage(plain(value), "data")))
-            else:
-                parts.append((*token.span(), parse(value, "data", path, document)))
+            key, passage = _key(literal) if len(literal) <= 40 else _key.__wrapped__(literal)
+            path = (*outer[-1], key)[-_DEEPEST_PATH:]
+            parts.append((token.start(), token.end("string"), passage))
+        else:
+            start, end = token.span()
+            parts.append((start, end, parse(_unquoted(token[0]), "data", path, document)))
     return Document(text, parts)
+
+
+@lru_cache(maxsize=4096)  # tools give the same keys in every conversation
+def _key(literal: str) -> tuple[str, Passage]:
+    key = _unquoted(literal)
+    return key, Passage(plain(key), "data")
+
+
+def _unquoted(literal: str) -> str:
+    return str(_decode(literal)) if "\\" in literal else literal[1:-1]
 
 
 def passages_in(document: Document) -> Iterator[Passage]:
@@ -88,7 +101,7 @@ def plain(text: str) -> str:
 
 def _is_json(text: str) -> bool:
     try:
-        json.loads(text, strict=False, parse_int=str)
+        _decode(text)
     except (ValueError, RecursionError):
         return False
     return True
@@ -96,4 +109,4 @@ def _is_json(text: str) -> bool:
 
 def _quote(value: str) -> str:
     # Half of a surrogate pair cannot be stored as UTF-8, so it goes back to being an escape.
-    return json.dumps(value, ensure_ascii=False).encode(errors="backslashreplace").decode()
+    return _encode(value).encode(errors="backslashreplace").decode()

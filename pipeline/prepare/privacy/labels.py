@@ -170,12 +170,11 @@ _BEGINNINGS = beginnings_of(*_MAYBE.values(), *_SURE.values())
 def find_labels(transcript: Transcript) -> list[Label]:
     """The labels in reading order. The longest wins, so "user name" is not also "name"."""
     labels: list[Label] = []
-    for phrase, start, end in transcript.phrases(_BEGINNINGS, most_words=4):
-        if phrase in MEANINGS:
-            if labels and start == labels[-1].start:
-                labels.pop()
-            if not labels or end > labels[-1].end:
-                labels.append(Label(phrase, start, end, *MEANINGS[phrase]))
+    for phrase, start, end in transcript.phrases(_BEGINNINGS, most_words=4, wanted=MEANINGS):
+        if labels and start == labels[-1].start:
+            labels.pop()
+        if not labels or end > labels[-1].end:
+            labels.append(Label(phrase, start, end, *MEANINGS[phrase]))
     return [
         label._replace(sure=False)
         if label.phrase in ANY_NAME and _names_a_thing(transcript, label)

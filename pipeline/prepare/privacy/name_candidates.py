@@ -8,10 +8,14 @@ from pipeline.prepare.privacy.lexicon import Spelling, spelling_of
 from pipeline.prepare.privacy.name_surroundings import TAKES_A_PERSON
 from pipeline.prepare.privacy.names import NAME_WORD, ORGANISATIONS, PARTICLES
 from pipeline.prepare.privacy.transcript import BLANK, Transcript
-from pipeline.prepare.privacy.words import FUNCTION_WORDS, WORD_NAMES, word_set
+from pipeline.prepare.privacy.words import FOREIGN_NAMES, NEVER_IN_A_NAME, WORD_NAMES, word_set
 
 _NEXT_WORD = re.compile(rf" (?:[a-z]\.? ){{0,2}}(?:(?:{'|'.join(sorted(PARTICLES))}) ){{0,2}}")
 _SHORT_NAMES = word_set("an da di do ho le ma mi na su tu ya yo")  # function words too
+# Half of all candidates would be these, in "I will" and "may I".
+_VERBS = word_set("will may hope")
+_SUBJECTS = tuple(f"{gap}{word} " for gap in " \0" for word in ("i", "we", "it", "they", "how"))
+_QUESTIONS = ("may i ", "hope you ")
 _LONG_MESSAGE = 200
 _MOST_WORDS = 4
 
@@ -30,9 +34,16 @@ def name_candidates(transcript: Transcript, text: str) -> Iterator[Candidate]:
         first_words.add("o")  # O'Neil
     # In another language, a word that the English dictionary lacks is nothing unusual.
     is_english = transcript.is_english
+    if not is_english:
+        first_words -= FOREIGN_NAMES
     end = 0
     for first, start, _ in transcript.occurrences(first_words):
-        if start < end or text[start] == BLANK or not _is_worth_weighing(transcript, first, start):
+        if start < end or text[start] == BLANK:
+            continue
+        is_verb = first in _VERBS and (
+            text.endswith(_SUBJECTS, 0, start) or text.startswith(_QUESTIONS, start)
+        )
+        if is_verb or not _is_worth_weighing(transcript, first, start):
             continue
         word = NAME_WORD.match(text, start)
         if (
@@ -80,7 +91,7 @@ def _goes_on(
     spelling = spelling_of(word[0])
     if word[0] in _SHORT_NAMES and typed[word.start() : word.end()].istitle():
         return typed[start].isupper()
-    if word[0] in ORGANISATIONS or word[0] in FUNCTION_WORDS or len(word[0]) < 2:
+    if word[0] in ORGANISATIONS or word[0] in NEVER_IN_A_NAME or len(word[0]) < 2:
         return False
     if typed[start].islower() and earlier == [Spelling.UNKNOWN] and spelling >= Spelling.GIVEN:
         return False  # a typing slip, and then a name

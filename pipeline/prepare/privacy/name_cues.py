@@ -13,11 +13,12 @@ from pipeline.prepare.privacy.name_phrases import (
     SIGN_OFF_WORDS,
     TITLE_WORDS,
 )
-from pipeline.prepare.privacy.names import CLAUSE_END, Cue, name_end
+from pipeline.prepare.privacy.names import CLAUSE_END, NO_NAME, Cue, name_end
 from pipeline.prepare.privacy.transcript import BLANK, Transcript
 from pipeline.prepare.privacy.unannounced import is_topic
 from pipeline.prepare.privacy.words import WORD_NAMES
 
+_CUES_AND_SIGN_OFFS = SIGN_OFF_WORDS.union(CUES)
 _TITLE = rf"(?: (?: {'|'.join(sorted(TITLE_WORDS))} ) \b\.?[ ] ){{0,2}}"
 _AFTER_CUE = re.compile(
     rf",?[ ]{{1,2}} (?: (?: is | called | again | so[ ]much ) ,?[ ] ){{0,2}} \*{{0,2}} {_TITLE}",
@@ -154,7 +155,7 @@ class _Reader:
             self.read(item.end(), Cue.STRONG if is_short else Cue.FAINT)
 
     def read_cued(self) -> None:
-        for phrase, start, end in self.transcript.phrases(BEGINNINGS, most_words=3):
+        for phrase, start, end in self.transcript.phrases(BEGINNINGS, 3, _CUES_AND_SIGN_OFFS):
             if phrase in SIGN_OFF_WORDS and (gap := _AFTER_SIGN_OFF.match(self.text, end)):
                 self.read_last_words(gap.end(), Cue.STRONG, ends="\r\n\0,")
             signs_off = phrase in SIGN_OFF_WORDS and self.text.startswith(",", end)
@@ -204,7 +205,9 @@ class _Reader:
             if lead := _SPEAKING.match(self.text, transcript.starts[index]):
                 self.read(lead.end(), Cue.STRONG)
         for passage, end in zip(transcript.passages, transcript.starts[1:], strict=True):
-            if passage.role == "user" and _MAY_BE_SIGNED.search(passage.text):
+            if passage.role == "user" and _MAY_BE_SIGNED.search(
+                passage.text, len(passage.text) - 50
+            ):
                 start = end - 1 - min(len(passage.text), 50)
                 for line in _LINE_START.finditer(self.text, start, end):
                     cue = Cue.STRONG if line[0].endswith(("from ", "love ")) else Cue.LIKELY
@@ -222,9 +225,15 @@ class _Reader:
 
     def read_back(self, end: int) -> None:
         """Claim a full name that ends at `end`."""
-        for word in _WORD_START.finditer(self.text, max(0, end - 40), end):
+        first = end - len(self.transcript.before(end))
+        if (
+            not self.text[end - 1 : end].isalpha()
+            or self.text[first:end].rpartition(" ")[2] in NO_NAME
+        ):
+            return
+        for word in _WORD_START.finditer(self.text, first, self.text.rfind(" ", first, end)):
             start, before = word.start(), self.transcript.before(word.start(), 8)
-            if " " not in self.text[start:end] or _PLACE_BEFORE.search(before):
+            if _PLACE_BEFORE.search(before):
                 continue
             cue = Cue.STRONG if _OPENS_CLAUSE.search(before) else Cue.FAINT
             if self.end_of_name(start, cue) == end:

@@ -10,8 +10,10 @@ from pipeline.prepare.privacy.lexicon import (
     is_in_dictionary,
     is_misspelt,
     is_place,
+    spelling_of,
 )
 from pipeline.prepare.privacy.transcript import BREAK, Transcript
+from pipeline.prepare.privacy.well_known import BRANDS
 from pipeline.prepare.privacy.words import GIVEN_WORDS, WORD_NAMES
 
 ENOUGH = 5
@@ -41,13 +43,8 @@ def points_for(
         points -= 1
     if before < 0 and after >= 2 and transcript.before(start, 5) == "that ":
         before = 0  # "the file that Ann sent"
-    is_worded = spellings[-1] is Spelling.WORD or (
-        max(spellings) < Spelling.UNKNOWN
-        and transcript.folded[start:end].rpartition(" ")[2] in WORD_NAMES
-    )
-    is_unsupported = is_worded and max(before, after) < 2
-    if speaker == -1 and is_unsupported and transcript.passage_at(start).role != "data":
-        points -= 2  # from the assistant, a word with a capital is a product, a title or a place
+    if speaker == -1 and max(before, after) < 2:
+        points -= 2 * _reads_as_a_title(transcript, start, end, spellings)
     if speaker == 0 and min(before, after) >= 0:
         expected = before >= 2 or after >= 3
         points += _for_lack_of_other_reading(
@@ -119,6 +116,16 @@ def _for_lack_of_other_reading(
     return 2 if is_within and first is Spelling.UNKNOWN else int(not is_misspelt(word))
 
 
+def _reads_as_a_title(
+    transcript: Transcript, start: int, end: int, spellings: Sequence[Spelling]
+) -> bool:
+    """From the assistant, an everyday word with a capital is a product, a show or a place."""
+    last = transcript.folded[start:end].rpartition(" ")[2]
+    is_worded = max(spellings) < Spelling.UNKNOWN and last in WORD_NAMES
+    is_prose = transcript.passage_at(start).role != "data"
+    return is_prose and (is_worded or spellings[-1] is Spelling.WORD)
+
+
 def _is_brand_like(word: str) -> bool:
     return bool(around.BRAND_ENDING.search(word)) or is_compound(word)
 
@@ -169,6 +176,9 @@ def _for_words_before(transcript: Transcript, start: int, end: int) -> int:
         return -4
     if last.removesuffix(":") in around.TAKES_A_PERSON or around.PERSON_BEFORE.search(before):
         return 2
+    if last in BRANDS and spelling_of(last) is Spelling.THING:
+        is_model = transcript.text[start - len(last) - 1].isupper()
+        return -4 * is_model
     is_quantity = bool(around.QUANTITY.search(before))
     if last == "take" and not transcript.folded.startswith((" off", " to"), end):
         return -4  # a medicine

@@ -9,7 +9,8 @@ from pipeline.prepare.privacy.folding import WORD, fold, normalise
 from pipeline.prepare.privacy.given_names import GIVEN_NAMES
 from pipeline.prepare.privacy.lexicon import Spelling, is_in_dictionary, is_misspelt, spelling_of
 from pipeline.prepare.privacy.words import (
-    FUNCTION_WORDS,
+    FOREIGN_NAMES,
+    NEVER_IN_A_NAME,
     WORD_NAMES,
     is_listed,
     is_ordinary,
@@ -44,13 +45,13 @@ ORGANISATIONS = _DESKS | word_set("""
     inc ltd llc gmbh corp co company bank group team service services airlines air store shop hotel
     clinic hospital university college school street road avenue ave insurance energy pro plus max
     mini app cloud studio api bot assistant department centre center county city""")
-_BEGINS_NO_NAME = frozenset(w for w in FUNCTION_WORDS - PARTICLES - GIVEN_NAMES if len(w) > 1)
+NO_NAME = frozenset(w for w in NEVER_IN_A_NAME - PARTICLES - GIVEN_NAMES if len(w) > 1)
 _MOST_WORDS = 6
 
 
 def name_end(typed: str, folded: str, start: int, cue: Cue) -> int | None:
     """Where the name that begins at `start` ends, or None if no name begins there."""
-    if folded[start : start + 12].partition(" ")[0] in _BEGINS_NO_NAME:
+    if folded[start : start + 12].partition(" ")[0] in NO_NAME:
         return None  # "thanks for", "I'm not": most cues end here
     words: list[re.Match[str]] = []
     position = start
@@ -85,7 +86,7 @@ def _continues(typed: str, word: re.Match[str], earlier: list[re.Match[str]], cu
         return text == "t" or (capital and (text != "i" or typed.startswith(".", word.end())))
     if text in GIVEN_NAMES or text in PARTICLES:
         return bool(earlier) or text in GIVEN_NAMES or capital or text == "van"
-    if text in FUNCTION_WORDS:
+    if text in NEVER_IN_A_NAME or (text in FOREIGN_NAMES and not capital and cue < Cue.ANSWER):
         return False
     spelling = spelling_of(text)
     if earlier and not capital and typed[earlier[0].start()].isupper():
@@ -186,5 +187,5 @@ def name_parts(name: str) -> list[str]:
     return [
         word
         for word in words
-        if len(word) > 1 and word not in PARTICLES and word not in FUNCTION_WORDS
+        if len(word) > 1 and word not in PARTICLES and word not in NEVER_IN_A_NAME
     ]

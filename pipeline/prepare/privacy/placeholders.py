@@ -1,6 +1,6 @@
 """Which placeholder each value gets."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
 from pipeline.model.key import Key
@@ -22,8 +22,10 @@ class Placeholders:
         self.known = dict(known)
         self.by_spelling: dict[str, str] = {}  # the values seen in this call, normalised
         self._key = key
-        self._spelling_counts = Counter(known.values())
-        self._last_number: Counter[str] = Counter()
+        self._spelling_counts: dict[str, int] = defaultdict(int)
+        for placeholder in known.values():
+            self._spelling_counts[placeholder] += 1
+        self._last_number: dict[str, int] = defaultdict(int)
         for placeholder in [*self._spelling_counts, *in_text]:
             if match := PLACEHOLDER.fullmatch(placeholder):
                 self._last_number[match[1]] = max(self._last_number[match[1]], int(match[2]))

@@ -9,11 +9,12 @@ from pipeline.prepare.privacy.dates import MONTH_NUMBERS
 from pipeline.prepare.privacy.given_names import GIVEN_NAMES
 from pipeline.prepare.privacy.placeholders import digest
 from pipeline.prepare.privacy.transcript import Transcript
-from pipeline.prepare.privacy.words import FUNCTION_WORDS, WORD_NAMES, is_listed
+from pipeline.prepare.privacy.words import NEVER_IN_A_NAME, WORD_NAMES, is_listed
 
 Replacement = tuple[int, int, str]
 
 _LONGEST_SPELLING = 256
+_LONGEST_SEARCHED = 20_000  # beyond it, a search for each value would take quadratic time
 _MOST_WORDS = 24
 _MOST_HASHED_WORDS = 6
 _SPACED_DIGITS = re.compile(r"[0-9](?:[ .-]?[0-9]){6,}+")
@@ -35,17 +36,15 @@ _CLAUSE_END = re.compile(r"[.,!?\n\0]")
 
 def repeats(transcript: Transcript, by_spelling: Mapping[str, str]) -> Iterator[Replacement]:
     # A value may come back split anywhere, so every prefix counts as a beginning.
-    beginnings = set(by_spelling)
-    for spelling in by_spelling:
+    letters = "".join(transcript.words)
+    is_long = len(letters) > _LONGEST_SEARCHED
+    beginnings = {spelling for spelling in by_spelling if is_long or spelling in letters}
+    for spelling in list(beginnings):
         beginnings.update(accumulate(spelling[:_LONGEST_SPELLING]))
     found = {finding[:2] for finding in transcript.findings}
-    for phrase, start, end in transcript.phrases(beginnings, _MOST_WORDS):
-        placeholder = by_spelling.get(phrase)
-        if (
-            placeholder
-            and (start, end) not in found
-            and is_the_value(transcript, phrase, start, end, placeholder)
-        ):
+    for phrase, start, end in transcript.phrases(beginnings, _MOST_WORDS, by_spelling):
+        placeholder = by_spelling[phrase]
+        if (start, end) not in found and is_the_value(transcript, phrase, start, end, placeholder):
             yield start, end, placeholder
 
 
@@ -83,7 +82,7 @@ def is_the_value(
         return len(phrase) >= 3 and not is_word
     if not is_word and (len(phrase) > 2 or transcript.before(start, 1) != "'"):
         return True
-    return phrase not in FUNCTION_WORDS and _is_used_as_a_name(transcript, phrase, start, end)
+    return phrase not in NEVER_IN_A_NAME and _is_used_as_a_name(transcript, phrase, start, end)
 
 
 def _is_used_as_a_name(transcript: Transcript, word: str, start: int, end: int) -> bool:

@@ -139,7 +139,11 @@ def _find_emails(transcript: Transcript) -> None:
     # Trying the pattern at every word of a long chat would cost more than all the other shapes.
     for signs in _AT_SIGNS.finditer(text):
         start = max(end, signs.start() - _LONGEST_MAILBOX)
-        for email in _EMAIL.finditer(text, start, signs.end() + _LONGEST_MAILBOX):
+        start = max(start, text.rfind(" ", start, max(0, signs.start() - 1)))
+        stop = text.find(" ", signs.end() + 1, signs.end() + _LONGEST_MAILBOX)
+        for email in _EMAIL.finditer(
+            text, start, stop if stop > 0 else signs.end() + _LONGEST_MAILBOX
+        ):
             if email.start() < signs.end() and not _NOT_AN_EMAIL.search(email["value"]):
                 transcript.claim(*email.span("value"), Kind.EMAIL)
                 end = email.end()

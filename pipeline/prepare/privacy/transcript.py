@@ -3,8 +3,9 @@
 import re
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterator, Sequence, Set
-from itertools import accumulate, chain
+from collections.abc import Container, Iterator, Sequence, Set
+from functools import cached_property
+from itertools import accumulate, chain, filterfalse
 from typing import NamedTuple
 
 from pipeline.prepare.privacy.folding import WORD, fold
@@ -70,6 +71,7 @@ class Transcript:
         for index, word in enumerate(self.words):
             self._indices[word].append(index)
         self.vocabulary = set(self._indices)
+        self.with_digits = set(filterfalse(str.isalpha, self.vocabulary))
         self._stretches = [
             (stretch[0], self._with_margins(*stretch.span()))
             for stretch in _STRETCH_WITH_DIGITS.finditer(self.folded)
@@ -77,11 +79,17 @@ class Transcript:
         ]
         self.is_german = len(_GERMAN & self.vocabulary) > 1
         self.is_english = not self.is_german and len(_ROMANCE & self.vocabulary) < 2
-        self.is_technical = "`" in self.text or not _TECHNICAL.isdisjoint(self.vocabulary)
         self._edges = list(accumulate(map(len, gaps_and_words)))
+
+    @cached_property
+    def is_technical(self) -> bool:
+        """Whether the chat is about software, where odd words are tools and variables."""
+        return "`" in self.text or not _TECHNICAL.isdisjoint(self.vocabulary)
 
     def stretches_with_digits(self) -> list[tuple[int, int]]:
         """Where the patterns for numbers still need to look, which is little of most chats."""
+        if not self._stretches:
+            return []
         text = self.unclaimed()
         self._stretches = [
             (digits, span)
@@ -131,13 +139,16 @@ class Transcript:
 
     def before(self, position: int, length: int = 40) -> str:
         """The folded text that leads up to `position` in its passage."""
-        return self.folded[max(0, position - length) : position].rpartition(BREAK)[2]
+        start = position - length if position > length else 0
+        return self.folded[start:position].rpartition(BREAK)[2]
 
     def after(self, position: int, length: int = 40) -> str:
         return self.folded[position : position + length].partition(BREAK)[0]
 
     def occurrences(self, wanted: Set[str]) -> list[tuple[str, int, int]]:
         """Each use of a wanted word, with its start and end."""
+        if self.vocabulary.isdisjoint(wanted):
+            return []
         words, edges = self.words, self._edges
         return [(words[i], edges[2 * i], edges[2 * i + 1]) for i in self._indices_of(wanted)]
 
@@ -145,19 +156,20 @@ class Transcript:
         if wanted is None:
             return range(len(self.words))
         present = self.vocabulary & wanted
-        return sorted(chain(*map(self._indices.__getitem__, present))) if present else ()
+        return sorted(chain.from_iterable(map(self._indices.__getitem__, present)))
 
     def phrases(
-        self, beginnings: Set[str] | None, most_words: int
+        self, beginnings: Set[str] | None, most_words: int, wanted: Container[str] | None = None
     ) -> Iterator[tuple[str, int, int]]:
         """Runs of neighbouring words, normalised, for as long as they are among `beginnings`.
 
-        With None for those, every run counts.
+        With None for those, every run counts. Only the `wanted` ones are given, if any are named.
         """
         words, edges, count = self.words, self._edges, len(self.words)
         for first in self._indices_of(beginnings):
-            phrase, start = words[first], edges[2 * first]
-            yield phrase, start, edges[2 * first + 1]
+            phrase = words[first]
+            if wanted is None or phrase in wanted:
+                yield phrase, edges[2 * first], edges[2 * first + 1]
             last = first + 1
             while last < count and last - first < most_words:
                 phrase += words[last]
@@ -166,7 +178,8 @@ class Transcript:
                 gap = self.folded[edges[2 * last - 1] : edges[2 * last]]
                 if len(gap) > _LONGEST_GAP or BREAK in gap:
                     break
-                yield phrase, start, edges[2 * last + 1]
+                if wanted is None or phrase in wanted:
+                    yield phrase, edges[2 * first], edges[2 * last + 1]
                 last += 1
 
 

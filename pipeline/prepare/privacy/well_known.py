@@ -118,7 +118,7 @@ def well_known_positions(transcript: Transcript) -> frozenset[int]:
     """Every position inside a well-known name of several words."""
     return frozenset(
         position
-        for phrase, start, end in transcript.phrases(_BEGINNINGS, most_words=4)
-        if phrase in _PHRASES and end - start > len(phrase)
+        for phrase, start, end in transcript.phrases(_BEGINNINGS, most_words=4, wanted=_PHRASES)
+        if end - start > len(phrase)
         for position in range(start, end)
     )

@@ -8,7 +8,6 @@ def word_set(words: str) -> frozenset[str]:
     return frozenset(words.split())
 
 
-# Never part of a name, even with a capital.
 FUNCTION_WORDS = word_set("""
     a about above after again against ah aha alas all almost already also although always am an and
     another any anybody anyone anything anyway are aren around as at back be because been before
@@ -127,8 +126,11 @@ _CONTENT_WORDS = word_set("""
     beaucoup tous boa bom certo conta dia noite nome novo preciso senhor senhora tarde
     bene buonasera buongiorno mille nata nato ordine salve signor signora tutti""")
 
+# Function words elsewhere, but names in an English chat.
+FOREIGN_NAMES = word_set("ella elle nur uma")
+NEVER_IN_A_NAME = FUNCTION_WORDS - FOREIGN_NAMES
 # Both a word and a name: masked only where it is used as a name.
-GIVEN_WORDS = word_set("""
+GIVEN_WORDS = FOREIGN_NAMES | word_set("""
     amber angel april archer art ash aspen august autumn basil bill blossom bob brook candy carol
     chase cherry chip chuck clay cliff clover cooper crystal daisy dawn dean destiny don drew earl
     ember eve faith fern frank gene ginger grace grant guy harmony hazel heather holly honey hope
