@@ -41,6 +41,7 @@ _POSTCODE = re.compile(
 _LOWER_CASE_POSTCODE = re.compile(
     r"\b(?:[a-z]{2}|[begl-nsw])[0-9]{1,2} [0-9][abd-hjlnp-uw-z]{2}\b(?<![gt]b|st|nd|rd|th|hr|lb|ft)"
 )
+_END_OF_POSTCODE = re.compile(r"[0-9](?:[a-z][a-z0-9]|[0-9]{4})")
 _PLACES_BEFORE = re.compile(
     r"(?<![^ \n(])(?:(?:[A-Z][a-z'-]{1,20}|[NSEW]|[0-9]{1,5}[a-z]?),? ){1,10}$"
 )
@@ -100,6 +101,8 @@ def _claim(transcript: Transcript, text: str, start: int, end: int, *, house_fir
 
 def _find_by_postcode(transcript: Transcript) -> None:
     """A British or American postcode, with the house, street and town that lead up to it."""
+    if not any(map(_END_OF_POSTCODE.fullmatch, transcript.with_digits)):
+        return
     text = transcript.unclaimed()
     for stretch in transcript.stretches_with_digits():
         for postcode in _LOWER_CASE_POSTCODE.finditer(transcript.text, *stretch):

@@ -71,6 +71,8 @@ _PATTERNS = {
 _WORD_AND_DIGITS = re.compile(r"[a-z._]{5,24}[0-9]{1,4}")
 _CARD_BRANDS = frozenset({"visa", "mastercard", "amex"})
 _DIGIT_OR_CAPITALS = re.compile(r"\d|[A-Z]{6}")
+_WORDED = frozenset({Kind.EMAIL, Kind.BIRTH_DATE, Kind.USERNAME, Kind.SECRET})
+_PLAIN_WORDS_TO_THE_END = re.compile(r"(?:[a-z ,.?!']{1,200}+|[A-Z](?=[a-z '])){0,12}+\0")
 _GROUPS = re.compile(r"[0-9]{3,6}(?: [0-9]{3,6}\b){1,5}")
 _FREE_ADDRESS = re.compile(
     r"(?=[^\n\0\1]{0,30}[0-9])"
@@ -88,7 +90,7 @@ def find_labelled(transcript: Transcript, labels: Sequence[Label]) -> None:
     text = transcript.unclaimed()
     for label in labels:
         pattern = _PATTERNS.get(label.kind)
-        if pattern is None:
+        if pattern is None or not _is_worth_a_look(transcript, label.kind, label.end):
             continue
         start = value_start(text, label)
         if label.kind in (Kind.ACCOUNT, Kind.ORDER) and _NUMBER_AFTER_COMMA.match(text, start):
@@ -109,6 +111,11 @@ def find_labelled(transcript: Transcript, labels: Sequence[Label]) -> None:
             for value in pattern.finditer(text, label.end, sentence.end() + 24):
                 if value.start() >= sentence.end() or _claim(transcript, value, label.kind):
                     break
+
+
+def _is_worth_a_look(transcript: Transcript, kind: Kind, start: int) -> bool:
+    """Most labels of numbers have none in the rest of their message: "your order has shipped"."""
+    return kind in _WORDED or not _PLAIN_WORDS_TO_THE_END.match(transcript.text, start)
 
 
 def _may_hold_a_value(transcript: Transcript, kind: Kind, start: int, end: int) -> bool:
@@ -179,9 +186,10 @@ def find_answers(transcript: Transcript, answers: Sequence[Reply]) -> None:
     # Narrow shapes first, so that a birth date is not taken for the account number.
     requested = {kind for *_, kinds in answers for kind in kinds}
     for kind in filter(requested.__contains__, _PATTERNS):
-        asked = [(start, end, kinds) for start, end, kinds in answers if kind in kinds]
         text = transcript.unclaimed()
-        for start, end, kinds in asked:
+        for start, end, kinds in answers:
+            if kind not in kinds or not _is_worth_a_look(transcript, kind, start):
+                continue
             is_bare = len(text[start:end].replace(BLANK, " ").split()) == 1
             for value in _PATTERNS[kind].finditer(text, start, end):
                 if value[0].isalpha() and not is_bare and kind in (Kind.USERNAME, Kind.SECRET):

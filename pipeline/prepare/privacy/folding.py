@@ -38,4 +38,5 @@ def fold(text: str) -> str:
 
 def normalise(value: str) -> str:
     """Keep only the folded letters and digits: 'Mei-Lin' and 'meilin' are one value."""
-    return "".join(WORD.findall(fold(value)))
+    folded = fold(value)
+    return folded if folded.isalnum() else "".join(WORD.findall(folded))

@@ -42,6 +42,7 @@ _PLACES = (
     ),
     _place("pass pw pwd", rf"_(?:pass|pw|pwd)={_PASSWORD}"),
 )
+_SIGNS = frozenset(sign for place in _PLACES for sign in place.signs)
 _URL_LOGIN = re.compile(r"://(?P<user>[^\s:/@\0\1]{0,64}+):(?P<password>[^\s/\0\1]{1,128})@")
 _DOMAIN_LOGIN = re.compile(
     r"\\(?<=[A-Z]{3}\\)\\?(?P<user>[a-z][a-z0-9._]{2,30}[a-z0-9])(?![\w\\{])"
@@ -51,7 +52,8 @@ _NOBODY = re.compile(r"user(?:name)?|your.*|public|shared|default|me|ubuntu|runn
 
 def find_logins(transcript: Transcript) -> None:
     """Run it before the search for emails, which user:password@host would pass for."""
-    places = [p.pattern for p in _PLACES if not p.signs.isdisjoint(transcript.vocabulary)]
+    signs = _SIGNS & transcript.vocabulary
+    places = [p.pattern for p in _PLACES if not p.signs.isdisjoint(signs)] if signs else []
     for login in _DOMAIN_LOGIN.finditer(transcript.text):
         if not _NOBODY.fullmatch(login["user"]) and not is_in_dictionary(login["user"]):
             transcript.claim(*login.span("user"), Kind.USERNAME)

@@ -125,11 +125,12 @@ def _find_numeric_shapes(transcript: Transcript, start: int, end: int) -> None:
         transcript.claim(iban.start(), iban.start() + _iban_length(iban[0]), Kind.IBAN)
     for gov_id in _GOV_ID.finditer(folded, start, end):
         transcript.claim(*gov_id.span(), Kind.GOV_ID)
-    for ip in _IP.finditer(folded, start, end):
+    is_joined = folded.count(".", start, end) > 2 or folded.count(":", start, end) > 1
+    for ip in _IP.finditer(folded, start, end) if is_joined else ():
         is_version = _VERSION_CUE.search(transcript.before(ip.start()))
         if _is_host(ip[0]) and not (is_version or transcript.is_public(*ip.span())):
             transcript.claim(*ip.span(), Kind.IP)
-    for mac in _MAC.finditer(folded, start, end):
+    for mac in _MAC.finditer(folded, start, end) if is_joined else ():
         transcript.claim(mac.start() - 2, mac.end(), Kind.NUMBER)
     find_cards(transcript, start, end)
 

@@ -5,7 +5,8 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Container, Iterator, Sequence, Set
 from functools import cached_property
-from itertools import accumulate, chain, filterfalse
+from itertools import accumulate, chain, compress, filterfalse
+from operator import add
 from typing import NamedTuple
 
 from pipeline.prepare.privacy.folding import WORD, fold
@@ -15,7 +16,7 @@ from pipeline.prepare.privacy.words import word_set
 # Patterns match neither of these, so none runs from one passage into the next or into a finding.
 BREAK, BLANK = "\0", "\1"
 
-_ASCII_WORD = re.compile(r"([a-z0-9]+)")  # twice as fast as WORD
+_SPACE_FOR_SIGNS = bytes(code if chr(code).isalnum() else 32 for code in range(256))
 _DIGIT = re.compile(r"[0-9]")
 _GERMAN = word_set("ich und nicht bitte ist mit habe")
 _ROMANCE = word_set("que por para una uma pour je est che sono non nao hola bonjour")
@@ -65,8 +66,7 @@ class Transcript:
         self.placeholders = list(self.findings)
         self.folded = self.unclaimed()
 
-        gaps_and_words = (_ASCII_WORD if self.folded.isascii() else WORD).split(self.folded)
-        self.words = gaps_and_words[1::2]
+        self.words, self._starts = _words_and_starts(self.folded)
         self._indices: dict[str, list[int]] = defaultdict(list)
         for index, word in enumerate(self.words):
             self._indices[word].append(index)
@@ -79,7 +79,6 @@ class Transcript:
         ]
         self.is_german = len(_GERMAN & self.vocabulary) > 1
         self.is_english = not self.is_german and len(_ROMANCE & self.vocabulary) < 2
-        self._edges = list(accumulate(map(len, gaps_and_words)))
 
     @cached_property
     def is_technical(self) -> bool:
@@ -149,8 +148,8 @@ class Transcript:
         """Each use of a wanted word, with its start and end."""
         if self.vocabulary.isdisjoint(wanted):
             return []
-        words, edges = self.words, self._edges
-        return [(words[i], edges[2 * i], edges[2 * i + 1]) for i in self._indices_of(wanted)]
+        words, starts = self.words, self._starts
+        return [(words[i], starts[i], starts[i] + len(words[i])) for i in self._indices_of(wanted)]
 
     def _indices_of(self, wanted: Set[str] | None) -> Sequence[int]:
         if wanted is None:
@@ -165,21 +164,23 @@ class Transcript:
 
         With None for those, every run counts. Only the `wanted` ones are given, if any are named.
         """
-        words, edges, count = self.words, self._edges, len(self.words)
+        words, starts, count = self.words, self._starts, len(self.words)
         for first in self._indices_of(beginnings):
-            phrase = words[first]
+            phrase, start = words[first], starts[first]
+            end = start + len(phrase)
             if wanted is None or phrase in wanted:
-                yield phrase, edges[2 * first], edges[2 * first + 1]
+                yield phrase, start, end
             last = first + 1
             while last < count and last - first < most_words:
                 phrase += words[last]
                 if beginnings is not None and phrase not in beginnings:
                     break
-                gap = self.folded[edges[2 * last - 1] : edges[2 * last]]
+                gap = self.folded[end : starts[last]]
                 if len(gap) > _LONGEST_GAP or BREAK in gap:
                     break
+                end = starts[last] + len(words[last])
                 if wanted is None or phrase in wanted:
-                    yield phrase, edges[2 * first], edges[2 * last + 1]
+                    yield phrase, start, end
                 last += 1
 
 
@@ -190,6 +191,16 @@ def beginnings_of(*tables: str) -> set[str]:
         for phrase in ",".join(tables).split(",")
         for beginning in accumulate(fold(phrase).split())
     }
+
+
+def _words_and_starts(folded: str) -> tuple[list[str], list[int]]:
+    if not folded.isascii():
+        gaps_and_words = WORD.split(folded)
+        return gaps_and_words[1::2], list(accumulate(map(len, gaps_and_words)))[::2]
+    # Faster than a pattern. Each piece is followed by one space, and most are words.
+    pieces = folded.encode().translate(_SPACE_FOR_SIGNS).decode().split(" ")
+    starts = map(add, accumulate(map(len, pieces), initial=0), range(len(pieces)))
+    return list(filter(None, pieces)), list(compress(starts, pieces))
 
 
 def _joined(texts: list[str]) -> str:
