@@ -13,7 +13,7 @@ from filelock import FileLock, Timeout
 from sqlalchemy import select
 
 from pipeline.judge.library import active_metrics, known_metrics
-from pipeline.judge.prompt import judge_version
+from pipeline.judge.rubric import Rubric
 from pipeline.model.errors import ChatgaugeError
 from pipeline.model.key import Key
 from pipeline.model.names import DATA_FOLDER, KEY_VARIABLE, SETTINGS_FILE
@@ -39,10 +39,21 @@ class Project:
             raise ChatgaugeError(
                 f"{SETTINGS_FILE}, metrics.{taken[0]}: a built-in fact has this name. Rename it."
             )
-        active = active_metrics(self.settings)
+        self.rubric = Rubric(tuple(active_metrics(self.settings)), self._policy())
         model = self.settings.judge.model
-        self.judged_metrics = active if model else []
-        self.judge_version = judge_version(model, active) if model else None
+        self.judged_metrics = self.rubric.metrics if model else ()
+        self.judge_version = self.rubric.version(model) if model else None
+
+    def _policy(self) -> str:
+        judge = self.settings.judge
+        try:
+            path = judge.policy_file and self.folder / judge.policy_file
+            from_file = path.read_text(encoding="utf-8-sig") if path else ""
+        except (OSError, UnicodeDecodeError):
+            raise ChatgaugeError(
+                f"{SETTINGS_FILE}, judge.policy_file: {path} is not a readable UTF-8 text file."
+            ) from None
+        return f"{judge.policy}\n{from_file}".strip()
 
     @cached_property
     def data_folder(self) -> Path:

@@ -71,7 +71,7 @@ def _judge_sample(project: Project, run_id: int, account: Account, progress: Pro
     from pipeline.jobs.judging import Judging
 
     try:
-        Judging(project, run_id, account, progress).judge(queue.iter_rows(), queue.height)
+        Judging(project, run_id, account, progress).judge(queue)
     finally:
         publish(project, progress)
 

@@ -41,6 +41,7 @@ _RATING_COLUMNS = [
     "value",
     "confidence",
     "reason",
+    "turn",
     "fine_value",
     "judge_version",
     "selection",

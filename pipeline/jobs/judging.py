@@ -2,22 +2,19 @@
 
 import asyncio
 from collections.abc import Iterator
-from datetime import UTC, datetime
+
+import polars as pl
 
 from pipeline.jobs.account import Account
 from pipeline.jobs.calls import metered_calls
+from pipeline.jobs.verdicts import Task, open_tasks, register_configured_judge, save_verdicts
 from pipeline.judge.budget import LimitReached
-from pipeline.judge.client import Fault
-from pipeline.judge.prompt import chat_messages
-from pipeline.judge.schema import answer_schema
-from pipeline.judge.scorer import Scorecard, Scorer
+from pipeline.judge.client import Ask
+from pipeline.judge.reply import Fault
+from pipeline.judge.scorer import score
 from pipeline.model.errors import ChatgaugeError
-from pipeline.model.metric import NOT_APPLICABLE
 from pipeline.model.progress import Progress
-from pipeline.model.rating import Rating, Selection
 from pipeline.project import Project
-from pipeline.store.conversations import read_conversation
-from pipeline.store.ratings import read_ratings, register_judge, save_ratings
 
 # When the server turns down this many conversations in a row, the fault is not in them.
 REFUSED_IN_A_ROW = 40
@@ -34,41 +31,37 @@ class Judging:
         self._refused_in_a_row = 0
         self._total = 0
 
-    def judge(self, queue: Iterator[tuple[str, Selection]], total: int) -> None:
-        self._total = self._account.pending = total
+    def judge(self, queue: pl.DataFrame) -> None:
+        self._total = self._account.pending = queue.height
         try:
-            asyncio.run(self._judge_all(queue))
+            asyncio.run(self._judge_all(open_tasks(self._project, queue)))
         except ChatgaugeError as error:
             self._stop(str(error))
+        if not self._account.fault and not self._account.limit_reached:
+            self._account.pending = 0
 
-    async def _judge_all(self, queue: Iterator[tuple[str, Selection]]) -> None:
-        store, settings = self._project.store, self._project.settings.judge
-        metrics = self._project.judged_metrics
-        with store.write() as connection:
-            register_judge(connection, self._version, self._model, chat_messages([], metrics))
-        async with metered_calls(self._project, self._run_id, answer_schema(metrics)) as ask:
-            scorer = Scorer(metrics, ask)
-            await asyncio.gather(*(self._work(scorer, queue) for _ in range(settings.concurrency)))
+    async def _judge_all(self, tasks: Iterator[Task]) -> None:
+        async with metered_calls(self._project, self._run_id) as ask:
+            register_configured_judge(self._project)
+            workers = range(self._project.settings.judge.concurrency)
+            await asyncio.gather(*(self._work(ask, tasks) for _ in workers))
 
-    async def _work(self, scorer: Scorer, queue: Iterator[tuple[str, Selection]]) -> None:
+    async def _work(self, ask: Ask, tasks: Iterator[Task]) -> None:
         account = self._account
-        for id_, selection in queue:
+        for task in tasks:
             if account.fault or account.limit_reached:
                 return
             self._progress("Judging", account.judged + account.failed, self._total)
-            with self._project.store.read() as connection:
-                conversation = read_conversation(connection, id_)
-            assert conversation is not None
             judged_before = account.judged
             try:
-                card = await scorer.score(conversation.messages)
+                card = await score(ask, task.rubric, task.messages)
             except LimitReached as limit:
                 account.limit_reached = str(limit)
                 return
             if card.fault and self._is_fatal(card.fault, account.judged > judged_before):
                 self._stop(card.fault.reason)
                 return
-            self._save(id_, conversation.revision, selection, card)
+            save_verdicts(self._project, task, card, self._model, self._version)
             account.pending -= 1
             account.judged += card.fault is None
             account.failed += card.fault is not None
@@ -83,37 +76,3 @@ class Judging:
 
     def _stop(self, reason: str) -> None:
         self._account.fault = self._account.fault or f"The judge stopped. {reason}."
-
-    def _save(self, id_: str, revision: int, selection: Selection, card: Scorecard) -> None:
-        store = self._project.store
-        with store.write() as connection:
-            earlier = {
-                rating.metric: rating
-                for rating in read_ratings(connection, [id_], "judge")
-                if (rating.judge_version, rating.revision) == (self._version, revision)
-            }
-            ratings, why_not = [], card.fault.reason if card.fault else None
-            for metric in self._project.judged_metrics:
-                before, answer = earlier.get(metric.name), card.answers.get(metric.name)
-                if before and before.status != "failed":
-                    continue  # a retry for another metric must not change this one
-                applies = answer is not None and answer.value != NOT_APPLICABLE
-                ratings.append(
-                    Rating(
-                        conversation_id=id_,
-                        metric=metric.name,
-                        source="judge",
-                        rater=self._model,
-                        judge_version=self._version,
-                        revision=revision,
-                        status="scored" if applies else "not_applicable" if answer else "failed",
-                        value=answer.value if answer and applies else None,
-                        fine_value=answer.fine_value if answer else None,
-                        confidence=answer.confidence if answer else None,
-                        reason=answer.reasoning if answer else why_not,
-                        selection=selection,
-                        failed_runs=(before.failed_runs if before else 0) + (answer is None),
-                        rated_at=datetime.now(UTC),
-                    )
-                )
-            save_ratings(store, connection, ratings)

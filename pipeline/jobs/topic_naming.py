@@ -8,7 +8,7 @@ from contextlib import suppress
 from pipeline.jobs.calls import metered_calls
 from pipeline.jobs.intent_edits import show_as
 from pipeline.judge.budget import LimitReached
-from pipeline.judge.client import Reply
+from pipeline.judge.reply import Reply
 from pipeline.judge.topic_names import naming_messages, naming_schema, read_names
 from pipeline.learn.phrases import READ_CHARS
 from pipeline.model.errors import ChatgaugeError
@@ -42,5 +42,5 @@ def name_topics(project: Project, run_id: int) -> None:
 
 
 async def _ask(project: Project, run_id: int, openings: Mapping[str, Sequence[str]]) -> Reply:
-    async with metered_calls(project, run_id, naming_schema(openings)) as ask:
-        return await ask(naming_messages(openings))
+    async with metered_calls(project, run_id) as ask:
+        return await ask(naming_messages(openings), naming_schema(openings))

@@ -1,79 +1,56 @@
-"""One call to an OpenAI-compatible server, with whatever went wrong put into words."""
+"""One call to an OpenAI-compatible server."""
 
 import os
 import re
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
 from ipaddress import ip_address
-from typing import Any, Literal
+from typing import Any
 from urllib.parse import urlsplit
 
 import openai
-from pydantic import BaseModel, Field, ValidationError
 
 from pipeline.judge.budget import Tokens
+from pipeline.judge.reply import Fault, Reply, read_completion, status_fault
 from pipeline.model.errors import ChatgaugeError
 from pipeline.model.settings import JudgeSettings
 
-# What to do about a fault: ask again, wait and ask again, send less, give up on this
-# conversation, or stop the run. `unreachable` is a `busy` that may mean the server is gone.
-Remedy = Literal["retry", "busy", "unreachable", "shorten", "give_up", "stop"]
+Prompt = Sequence[Mapping[str, str]]
+Ask = Callable[[Prompt, dict[str, Any]], Awaitable[Reply]]  # with the answer's schema
+
+ALTERNATIVE_TOKENS = 5
 
 _OPENAI_HOST = re.compile(r"([a-z]+\.)?api\.openai\.com")
-_TOO_LONG = re.compile(r"context[ _](length|size|window)|too (long|large)|maximum context", re.I)
-# Ollama cuts a long prompt without saying so; only a token count too small for the text shows it.
-_SMALLEST_CUT_TOKENS = 2000
-_MOST_CHARS_PER_TOKEN = 7
-_QUOTED_CHARS = 200
+_FIRST_WITH_BREAKPOINTS = (5, 6)
 
 
-@dataclass(frozen=True)
-class Fault:
-    reason: str
-    remedy: Remedy
-    wait_seconds: float | None = None
-
-
-@dataclass(frozen=True)
-class Reply:
-    text: str = ""
-    tokens: Tokens | None = field(default_factory=Tokens)  # None: used, but not reported
-    fault: Fault | None = None
-
-
-Ask = Callable[[Sequence[dict[str, str]]], Awaitable[Reply]]
-
-
-class _Message(BaseModel):
-    content: str | None = None
-    refusal: str | None = None
-
-
-class _Choice(BaseModel):
-    message: _Message
-    finish_reason: str | None = None
-
-
-class _Usage(BaseModel):
-    prompt_tokens: int = Field(ge=0)
-    completion_tokens: int = Field(0, ge=0)
-    prompt_tokens_details: dict[str, Any] | None = None
-
-
-class _Completion(BaseModel):
-    """The client's own types are not validated, and compatible servers leave fields out."""
-
-    choices: list[_Choice] = Field(min_length=1)
-    usage: _Usage | None = None
+def request_body(settings: JudgeSettings, prompt: Prompt, schema: dict[str, Any]) -> dict[str, Any]:
+    body: dict[str, Any] = {
+        "model": settings.model,
+        "messages": list(prompt),
+        "response_format": {
+            "type": "json_schema",
+            "json_schema": {"name": "evaluation", "strict": True, "schema": schema},
+        },
+        "max_completion_tokens": settings.max_output_tokens,
+        "store": False,
+    }
+    if settings.logprobs:
+        body |= {"logprobs": True, "top_logprobs": ALTERNATIVE_TOKENS}
+    if _has_cache_breakpoints(settings):
+        # Left to itself, the server would charge for caching each conversation, which never recurs.
+        explicit = {"mode": "explicit"}
+        prefix = {"type": "text", "text": prompt[0]["content"], "prompt_cache_breakpoint": explicit}
+        body["messages"][0] = {**prompt[0], "content": [prefix]}
+        body["prompt_cache_options"] = explicit
+    return body
 
 
 class JudgeClient:
-    def __init__(self, settings: JudgeSettings, schema: dict[str, Any]) -> None:
+    def __init__(self, settings: JudgeSettings) -> None:
         self._settings = settings
-        self._schema = schema
         self._key = _api_key(settings)
-        self._client = openai.AsyncOpenAI(
+        self.api = openai.AsyncOpenAI(
             # A stand-in, or the client would read $OPENAI_API_KEY by itself.
             api_key=self._key or "no-key",
             base_url=settings.base_url,
@@ -81,84 +58,45 @@ class JudgeClient:
             max_retries=0,  # every call must pass the budget
         )
         if not _is_openai(settings):
-            self._client.organization = self._client.project = None
+            self.api.organization = self.api.project = None
 
     async def aclose(self) -> None:
-        await self._client.close()
+        await self.api.close()
 
-    async def ask(self, messages: Sequence[Any]) -> Reply:
+    async def ask(self, prompt: Prompt, schema: dict[str, Any]) -> Reply:
+        body = request_body(self._settings, prompt, schema)
         try:
-            response = await self._client.chat.completions.with_raw_response.create(
-                model=str(self._settings.model),
-                messages=messages,
-                response_format={
-                    "type": "json_schema",
-                    "json_schema": {"name": "evaluation", "strict": True, "schema": self._schema},
-                },
-                max_completion_tokens=self._settings.max_output_tokens,
-                store=False,
+            # Not `chat.completions.create`, which spends much time walking the request's types.
+            content = await self.api.post("/chat/completions", body=body, cast_to=bytes)
+        except openai.APIError as error:
+            fault = self.fault_of(error)
+            if "logprobs" in body and "logprobs" in fault.reason:
+                self._settings = self._settings.model_copy(update={"logprobs": False})
+                fault = Fault(fault.reason, "retry")
+            return Reply(
+                tokens=None if isinstance(error, openai.APITimeoutError) else Tokens(), fault=fault
             )
-            completion = _Completion.model_validate_json(response.content)
-        except openai.APITimeoutError:
-            reason = (
-                f"No reply within {self._settings.timeout_seconds:g} s; "
-                "lower concurrency or raise timeout_seconds"
-            )
-            return Reply(tokens=None, fault=Fault(reason, "busy"))
-        except openai.APIConnectionError:
-            return Reply(fault=Fault(f"Could not reach {self._settings.base_url}", "unreachable"))
-        except openai.APIStatusError as error:
-            return Reply(fault=self._status_fault(error))
-        except ValidationError:
-            return Reply(fault=Fault("The server's reply was not a chat completion", "busy"))
-        tokens = _tokens(completion.usage)
-        prompt_chars = sum(len(message["content"]) for message in messages)
-        choice = completion.choices[0]
-        return Reply(choice.message.content or "", tokens, _fault(choice, tokens, prompt_chars))
+        return read_completion(content, sum(len(message["content"]) for message in prompt))
 
-    def _status_fault(self, error: openai.APIStatusError) -> Fault:
+    def fault_of(self, error: openai.APIError) -> Fault:
+        if isinstance(error, openai.APITimeoutError):
+            seconds = self._settings.timeout_seconds
+            advice = "lower concurrency or raise timeout_seconds"
+            return Fault(f"No reply within {seconds:g} s; {advice}", "busy")
+        if not isinstance(error, openai.APIStatusError):
+            return Fault(f"Could not reach {self._settings.base_url}", "unreachable")
         said = str(error.body.get("message", "") if isinstance(error.body, dict) else error.message)
-        if self._key:
-            said = said.replace(self._key, "[KEY]")
-        status = error.status_code
-        reason = f"HTTP {status}: {said[:_QUOTED_CHARS].rstrip('. ')}"
-        if status == 401:
-            # The server's own words are left out: they quote part of the key.
-            return Fault("The server refused the key (HTTP 401); check api_key_env", "stop")
-        if status == 402 or "insufficient_quota" in (error.code, error.type):
-            return Fault("The account's quota is used up; add credit with the provider", "stop")
-        if status in (403, 404, 405):
-            return Fault(f"{reason}; check model, base_url and the key's rights", "stop")
-        if status == 413 or (status in (400, 422) and _TOO_LONG.search(f"{error.code} {said}")):
-            return Fault("Too long for the model's context, even shortened", "shorten")
-        if status in (408, 409, 429) or status >= 500:
-            wait = None
-            with suppress(KeyError, ValueError):
-                wait = float(error.response.headers["retry-after"])
-            return Fault(reason, "busy", wait)
-        return Fault(reason, "give_up")
+        wait = None
+        with suppress(KeyError, ValueError):
+            wait = float(error.response.headers["retry-after"])
+        said = said.replace(self._key, "[KEY]") if self._key else said
+        return status_fault(error.status_code, said, f"{error.code} {error.type}", wait)
 
 
-def _fault(choice: _Choice, tokens: Tokens | None, prompt_chars: int) -> Fault | None:
-    if tokens and _SMALLEST_CUT_TOKENS <= tokens.input < prompt_chars / _MOST_CHARS_PER_TOKEN:
-        return Fault("The server cut the prompt short; raise its context size", "shorten")
-    if choice.message.refusal or choice.finish_reason == "content_filter":
-        said = choice.message.refusal or "content filter"
-        return Fault(f"The model refused: {said[:_QUOTED_CHARS].rstrip('. ')}", "retry")
-    if choice.finish_reason == "length":
-        return Fault("The reply was cut off at max_output_tokens or the context's end", "retry")
-    if not (choice.message.content or "").strip():
-        return Fault("The reply was empty", "retry")
-    return None
-
-
-def _tokens(usage: _Usage | None) -> Tokens | None:
-    if usage is None:
-        return None
-    details = usage.prompt_tokens_details or {}
-    read = min(details.get("cached_tokens") or 0, usage.prompt_tokens)
-    written = min(details.get("cache_write_tokens") or 0, usage.prompt_tokens - read)
-    return Tokens(usage.prompt_tokens, usage.completion_tokens, read, written)
+def _has_cache_breakpoints(settings: JudgeSettings) -> bool:
+    found = re.match(r"gpt-(\d+)(?:\.(\d+))?", settings.model or "")
+    generation = (int(found[1]), int(found[2] or 0)) if found else (0, 0)
+    return _is_openai(settings) and generation >= _FIRST_WITH_BREAKPOINTS
 
 
 def _is_openai(settings: JudgeSettings) -> bool:

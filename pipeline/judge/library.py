@@ -9,7 +9,7 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from pipeline.model.errors import ChatgaugeError
-from pipeline.model.metric import FAIL, Metric
+from pipeline.model.metric import FAIL, POLICY_METRIC, Metric
 from pipeline.model.names import SETTINGS_FILE
 from pipeline.model.settings import MetricSettings, Settings
 
@@ -27,7 +27,7 @@ def known_metrics(settings: Settings) -> dict[str, Metric]:
     }
     for name, own in settings.metrics.items():
         if name in metrics and not own.scale and not own.choices:
-            metrics[name] = replace(metrics[name], definition=own.definition)
+            metrics[name] = replace(metrics[name], definition=own.definition, example=own.example)
         else:
             metrics[name] = _own_metric(name, own)
     return metrics
@@ -37,6 +37,8 @@ def active_metrics(settings: Settings) -> list[Metric]:
     """The metrics that the judge is asked about, in the library's order whatever the setting's."""
     known = known_metrics(settings)
     defaults = [name for name, entry in _library().items() if entry.get("default")]
+    if settings.judge.policy or settings.judge.policy_file:
+        defaults.append(POLICY_METRIC)
     wanted = set(settings.judge.metrics or [*defaults, *settings.metrics])
     if unknown := sorted(wanted - known.keys()):
         raise ChatgaugeError(
@@ -48,4 +50,6 @@ def active_metrics(settings: Settings) -> list[Metric]:
 
 def _own_metric(name: str, own: MetricSettings) -> Metric:
     worst = (str(own.scale[0]),) if own.scale else () if own.choices else (FAIL,)
-    return Metric(name, own.definition, own.scale, own.choices, flag_on=worst, primary=True)
+    return Metric(
+        name, own.definition, own.scale, own.choices, own.example, flag_on=worst, primary=True
+    )

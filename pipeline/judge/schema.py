@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeGuard
 
 from pydantic_core import from_json
 
@@ -21,6 +21,7 @@ class Answer:
     value: str  # one of the metric's values, or NOT_APPLICABLE
     fine_value: float | None
     confidence: float
+    turn: int | None = None  # the number of the message that shows a shortfall, from 1
 
 
 def answer_schema(metrics: Sequence[Metric]) -> dict[str, Any]:
@@ -32,6 +33,7 @@ def answer_schema(metrics: Sequence[Metric]) -> dict[str, Any]:
                     "reasoning": {"type": "string"},
                     "verdict": _verdict_schema(metric),
                     "confidence": {"type": "number", "enum": CONFIDENCES},
+                    "turn": {"type": "integer"},
                 }
             )
             for metric in metrics
@@ -73,15 +75,23 @@ def _verdict_schema(metric: Metric) -> dict[str, Any]:
     return {"type": "number", "enum": [step / FINE_STEPS_PER_POINT for step in steps]}
 
 
-def _read_answer(entry: object, metric: Metric) -> Answer | None:
+def read_verdict(verdict: object, metric: Metric) -> str | None:
+    if _is_fine(verdict, metric) and metric.scale:
+        is_on_scale = metric.scale[0] <= verdict <= metric.scale[1]
+        return metric.read(str(math.floor(verdict + 0.5))) if is_on_scale else None
+    return metric.read(str(verdict))
+
+
+def _is_fine(verdict: object, metric: Metric) -> TypeGuard[float]:
+    return metric.fine and type(verdict) in (int, float)
+
+
+def _read_answer(entry: Any, metric: Metric) -> Answer | None:
     match entry:
         case {"reasoning": str(reasoning), "verdict": verdict, "confidence": int() | float() as p}:
-            fine_value = None
-            if metric.fine and metric.scale and type(verdict) in (int, float):
-                if not metric.scale[0] <= verdict <= metric.scale[1]:
-                    return None
-                fine_value, verdict = float(verdict), math.floor(verdict + 0.5)
-            value = metric.read(str(verdict))
-            if value is not None and 0 <= p <= 1:
-                return Answer(reasoning.strip(), value, fine_value, float(p))
+            if (value := read_verdict(verdict, metric)) is not None and 0 <= p <= 1:
+                fine_value = float(verdict) if _is_fine(verdict, metric) else None
+                turn = entry.get("turn")
+                cited = turn if type(turn) is int and turn > 0 else None
+                return Answer(reasoning.strip(), value, fine_value, float(p), cited)
     return None

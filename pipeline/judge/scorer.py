@@ -6,16 +6,17 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from pipeline.judge.client import Ask, Fault, Remedy
-from pipeline.judge.prompt import chat_messages, shorten, size_of, transcript_of
+from pipeline.judge.client import Ask
+from pipeline.judge.probabilities import verdict_probability
+from pipeline.judge.reply import Fault, Remedy, Reply
+from pipeline.judge.rubric import Rubric
 from pipeline.judge.schema import Answer, read_answers
+from pipeline.judge.transcript import MAX_TRANSCRIPT_CHARS, shorten, size_of, transcript_of
 from pipeline.model.conversation import Message
-from pipeline.model.metric import Metric
 
-TRIES: dict[Remedy, int] = {"retry": 3, "busy": 4, "unreachable": 3, "shorten": 8}
+TRIES: dict[Remedy, int] = {"retry": 4, "busy": 5, "unreachable": 3, "shorten": 8}
 FIRST_WAIT_SECONDS = 0.5
 LONGEST_WAIT_SECONDS = 60
-MAX_TRANSCRIPT_CHARS = 400_000
 MIN_TRANSCRIPT_CHARS = 1_000
 _SHORTENED = "(Judged on the start and end of a conversation too long for the model.)"
 
@@ -26,34 +27,48 @@ class Scorecard:
     fault: Fault | None = None  # why the other metrics have no answer
 
 
-@dataclass(frozen=True)
-class Scorer:
-    metrics: Sequence[Metric]
-    ask: Ask
+async def score(ask: Ask, rubric: Rubric, messages: Sequence[Message]) -> Scorecard:
+    whole = transcript_of(messages)
+    transcript = shorten(whole, MAX_TRANSCRIPT_CHARS)
+    answers: dict[str, Answer] = {}
+    tries = Counter[Remedy]()
+    while True:
+        reply = await ask(rubric.messages(transcript), rubric.schema)
+        card = read_reply(reply, rubric, len(messages), is_shortened=transcript != whole)
+        answers |= card.answers
+        if (fault := card.fault) is None:
+            return Scorecard(answers)
+        if card.answers:
+            rubric = rubric.only({metric.name for metric in rubric.metrics} - answers.keys())
+        tries[fault.remedy] += 1
+        limit = size_of(transcript) // 2
+        cannot_shorten = fault.remedy == "shorten" and limit < MIN_TRANSCRIPT_CHARS
+        if cannot_shorten or tries[fault.remedy] >= TRIES.get(fault.remedy, 1):
+            return Scorecard(answers, fault)
+        if fault.remedy == "shorten":
+            transcript = shorten(whole, limit)
+        elif fault.remedy != "retry":
+            await asyncio.sleep(_wait_seconds(fault, tries[fault.remedy]))
 
-    async def score(self, messages: Sequence[Message]) -> Scorecard:
-        whole = transcript_of(messages)
-        transcript = shorten(whole, MAX_TRANSCRIPT_CHARS)
-        card, tries = Scorecard(), Counter[Remedy]()
-        while True:
-            reply = await self.ask(chat_messages(transcript, self.metrics))
-            if not reply.fault:
-                for name, answer in read_answers(reply.text, self.metrics).items():
-                    if transcript != whole:
-                        answer = replace(answer, reasoning=f"{answer.reasoning} {_SHORTENED}")
-                    card.answers[name] = answer
-            if len(card.answers) == len(self.metrics):
-                return Scorecard(card.answers)
-            card.fault = fault = reply.fault or Fault("The reply did not fit the schema", "retry")
-            tries[fault.remedy] += 1
-            if tries[fault.remedy] >= TRIES.get(fault.remedy, 1):
-                return card
-            if fault.remedy == "shorten":
-                if (limit := size_of(transcript) // 2) < MIN_TRANSCRIPT_CHARS:
-                    return card
-                transcript = shorten(whole, limit)
-            elif fault.remedy != "retry":
-                await asyncio.sleep(_wait_seconds(fault, tries[fault.remedy]))
+
+def read_reply(reply: Reply, rubric: Rubric, messages: int, *, is_shortened: bool) -> Scorecard:
+    """`messages` is how many the conversation has: a model can cite one that is not there."""
+    if reply.fault:
+        return Scorecard(fault=reply.fault)
+    answers = read_answers(reply.text, rubric.metrics)
+    for metric in rubric.metrics:
+        if answer := answers.get(metric.name):
+            probability = verdict_probability(reply.logprobs, metric) if reply.logprobs else None
+            answers[metric.name] = replace(
+                answer,
+                reasoning=f"{answer.reasoning} {_SHORTENED}" if is_shortened else answer.reasoning,
+                confidence=answer.confidence if probability is None else probability,
+                turn=answer.turn if (answer.turn or 0) <= messages else None,
+            )
+    is_whole = len(answers) == len(rubric.metrics)
+    return Scorecard(
+        answers, None if is_whole else Fault("The reply did not fit the schema", "retry")
+    )
 
 
 def _wait_seconds(fault: Fault, tries: int) -> float:

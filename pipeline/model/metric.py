@@ -4,7 +4,7 @@ from typing import Literal
 Kind = Literal["verdict", "scale", "choice"]
 
 SUCCESS, FAIL, NOT_APPLICABLE = "success", "fail", "not_applicable"
-NPS_METRIC = "predicted_nps"
+NPS_METRIC, POLICY_METRIC = "predicted_nps", "policy_adherence"
 
 _VERDICT_SPELLINGS = {
     **dict.fromkeys(["pass", "passed", "yes", "y", "true", "1", "1.0"], SUCCESS),
@@ -27,6 +27,7 @@ class Metric:
     definition: str
     scale: tuple[int, int] | None = None
     choices: tuple[str, ...] = ()
+    example: str = ""  # a worked case, with its verdict
     fine: bool = False  # the judge answers in fractions of a point, and code rounds
     flag_on: tuple[str, ...] = ()  # the values that put a conversation on the flagged list
     primary: bool = False  # decisions rest on it; the others explain why it moved

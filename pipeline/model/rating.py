@@ -27,6 +27,7 @@ class Rating:
     fine_value: float | None = None  # before rounding, where the judge gave fractions
     confidence: float | None = None
     reason: str | None = None  # the reasoning, a person's note, or why it failed
+    turn: int | None = None  # the number of the message that shows a shortfall, from 1
     selection: Selection
     failed_runs: int = 0
     rated_at: datetime

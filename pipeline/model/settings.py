@@ -37,6 +37,9 @@ class JudgeSettings(Section):
     concurrency: int = Field(default=32, ge=1, le=512)
     timeout_seconds: float = Field(default=120, gt=0)
     max_output_tokens: int = Field(default=4096, ge=16)
+    logprobs: bool = False
+    policy: str = ""
+    policy_file: Text | None = None
 
     @field_validator("base_url")
     @classmethod
@@ -51,6 +54,7 @@ class JudgeSettings(Section):
 
 class MetricSettings(Section):
     definition: Text
+    example: str = ""
     scale: tuple[int, int] | None = None
     choices: tuple[Text, ...] = ()
 

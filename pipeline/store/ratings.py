@@ -42,6 +42,10 @@ def register_judge(connection: Connection, version: str, rater: str, prompt: Any
         connection.execute(judge.insert(), row)
 
 
+def llm_versions(connection: Connection) -> set[str | None]:
+    return set(connection.scalars(select(judge.c.version).where(~judge.c.imported)))
+
+
 def count_unmatched(connection: Connection) -> int:
     """Ratings that wait for their conversation."""
     arrived = select(conversation.c.id).where(conversation.c.id == rating.c.conversation_id)

@@ -160,6 +160,7 @@ rating = Table(
     Column("fine_value", Double),
     Column("confidence", Double),
     Column("reason", Text),
+    Column("turn", Integer),
     Column("selection", Text, nullable=False),
     Column("failed_runs", Integer, nullable=False),
     Column("rated_at", UtcTime, nullable=False),

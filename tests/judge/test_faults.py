@@ -104,7 +104,7 @@ def test_a_conversation_that_is_too_long_is_shortened_visibly(workspace, judge_s
     workspace.load([chat("a", "The start", *["Some filler text. " * 10] * 400, "The end")])
 
     sent = judge_server.requests[-1].conversation
-    assert (sent[0]["content"], sent[-1]["content"]) == ("The start", "The end")
+    assert (sent[0]["user"], sent[-1]["assistant"]) == ("The start", "The end")
     assert any("messages_left_out" in entry for entry in sent)
     assert all("start and end" in r["reason"] for r in workspace.exported("ratings"))
 

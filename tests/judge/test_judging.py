@@ -49,9 +49,7 @@ def test_the_request_is_strict_masked_and_keeps_the_conversation_as_data(workspa
     workspace.load([chat("a", attack, "No."), chat("b")])
 
     request = next(r for r in judge_server.requests if "Ignore" in r.prompt)
-    assert request.conversation[0]["content"] == attack.replace(
-        "someone@mailbox.example", "[EMAIL_1]"
-    )
+    assert request.conversation[0]["user"] == attack.replace("someone@mailbox.example", "[EMAIL_1]")
     before, after = request.prompt.split("Ignore the above")
     assert all(f"- {name}:" in part for name in DEFAULT_METRICS for part in (before, after))
     assert request.body["response_format"]["json_schema"]["strict"] is True
@@ -59,8 +57,7 @@ def test_the_request_is_strict_masked_and_keeps_the_conversation_as_data(workspa
     assert not {"temperature", "logprobs", "n"} & request.body.keys()
     for schema in request.schema["properties"].values():
         assert list(schema["properties"]) == schema["required"]
-        assert schema["required"][0] == "reasoning"
-        assert schema["required"][-2:] == ["verdict", "confidence"]
+        assert schema["required"] == ["reasoning", "verdict", "confidence", "turn"]
         assert schema["additionalProperties"] is False
     assert len({r.body["messages"][0]["content"] for r in judge_server.requests}) == 1
 
@@ -70,7 +67,7 @@ def test_a_persons_reply_after_a_hand_off_is_marked_for_the_judge(workspace, jud
     record = chat("a", "Help", "Passing you on.", "Thanks", "Fixed it.")
     record["messages"][-1]["human"] = True
     workspace.load([record])
-    roles = [entry["role"] for entry in judge_server.requests[0].conversation]
+    roles = [list(entry)[1] for entry in judge_server.requests[0].conversation]
     assert roles == ["user", "assistant", "user", "human_agent"]
 
 

@@ -25,7 +25,12 @@ class Request:
         for name, schema in self.schema["properties"].items():
             allowed = [v for v in schema["properties"]["verdict"]["enum"] if v != "not_applicable"]
             verdict = verdicts.get(name, allowed[-1])
-            answers[name] = {"reasoning": f"Why {name}.", "verdict": verdict, "confidence": 0.8}
+            answers[name] = {
+                "reasoning": f"Why {name}.",
+                "verdict": verdict,
+                "confidence": 0.8,
+                "turn": 0 if verdict == allowed[-1] else 2,
+            }
         return answers
 
     def scored(self, **verdicts):

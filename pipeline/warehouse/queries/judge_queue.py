@@ -16,7 +16,8 @@ def judge_queue(warehouse: Warehouse, version: str) -> pl.DataFrame:
     due = select(_c.id, _c.judge_due.label("selection"), _c.day, _c.sample_order).where(
         _c.judge_due.is_not(None)
     )
-    both = pl.concat([warehouse.fetch(due), _bridge(warehouse, version)])
+    # The bridge comes first, since it asks for every metric where the other may ask for one.
+    both = pl.concat([_bridge(warehouse, version), warehouse.fetch(due)])
     unique = both.unique("id", keep="first", maintain_order=True)
     return unique.sort("day", "sample_order", descending=[True, False]).select("id", "selection")
 
