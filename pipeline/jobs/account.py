@@ -22,6 +22,9 @@ class Account:
     judged: int = 0
     failed: int = 0  # conversations with a metric that the judge could not score
     pending: int = 0
+    submitted: int = 0  # conversations put in new batches
+    in_batches: int = 0  # the part of `pending` that open batches hold
+    notices: list[str] = field(default_factory=list)  # what became of batches
     spend: Spend = field(default_factory=Spend)
     limit_reached: str | None = None
     fault: str | None = None  # why the job could not be finished

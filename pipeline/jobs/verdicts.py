@@ -5,15 +5,20 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 
 import polars as pl
+from sqlalchemy import Connection
 
+from pipeline.jobs.publish import open_warehouse
 from pipeline.judge.rubric import Rubric
 from pipeline.judge.scorer import Scorecard
 from pipeline.model.conversation import Message
 from pipeline.model.metric import NOT_APPLICABLE
 from pipeline.model.rating import MAX_FAILED_RUNS, Rating, Selection
 from pipeline.project import Project
+from pipeline.store.batches import held_conversations
 from pipeline.store.conversations import read_conversation
+from pipeline.store.database import Store
 from pipeline.store.ratings import llm_versions, read_ratings, register_judge, save_ratings
+from pipeline.warehouse.queries.judge_queue import judge_queue
 
 
 @dataclass(frozen=True)
@@ -25,19 +30,26 @@ class Task:
     messages: Sequence[Message]
 
 
+def unasked_queue(project: Project) -> pl.DataFrame:
+    """The judge's queue as last published, less what open batches hold."""
+    queue = judge_queue(open_warehouse(project), str(project.judge_version))
+    with project.store.read() as connection:
+        return queue.filter(~pl.col("id").is_in(list(held_conversations(connection))))
+
+
 def open_tasks(project: Project, queue: pl.DataFrame) -> Iterator[Task]:
     """From the rows of `judge_queue`, read from the store one at a time."""
     rubrics: dict[frozenset[str], Rubric] = {}
     version = project.judge_version
     with project.store.read() as connection:
-        any_llm = llm_versions(connection)
+        any_llm, held = llm_versions(connection), held_conversations(connection)
     for id_, selection in queue.iter_rows():
         with project.store.read() as connection:
             stored, ratings = (
                 read_conversation(connection, id_),
                 read_ratings(connection, [id_], "judge"),
             )
-        if stored is None:
+        if stored is None or id_ in held:
             continue
         # A bridge is there to ask again what an earlier version answered.
         counts = {version} if selection == "bridge" else any_llm
@@ -64,34 +76,40 @@ def register_configured_judge(project: Project) -> None:
 
 def save_verdicts(project: Project, task: Task, card: Scorecard, model: str, version: str) -> None:
     with project.store.write() as connection:
-        earlier = {
-            rating.metric: rating
-            for rating in read_ratings(connection, [task.conversation_id], "judge")
-            if rating.judge_version == version and rating.revision >= task.revision
-        }
-        ratings, why_not = [], card.fault.reason if card.fault else None
-        for metric in task.rubric.metrics:
-            before, answer = earlier.get(metric.name), card.answers.get(metric.name)
-            if before and (before.status != "failed" or before.revision > task.revision):
-                continue
-            applies = answer is not None and answer.value != NOT_APPLICABLE
-            ratings.append(
-                Rating(
-                    conversation_id=task.conversation_id,
-                    metric=metric.name,
-                    source="judge",
-                    rater=model,
-                    judge_version=version,
-                    revision=task.revision,
-                    status="scored" if applies else "not_applicable" if answer else "failed",
-                    value=answer.value if answer and applies else None,
-                    fine_value=answer.fine_value if answer else None,
-                    confidence=answer.confidence if answer else None,
-                    reason=answer.reasoning if answer else why_not,
-                    turn=answer.turn if answer else None,
-                    selection=task.selection,
-                    failed_runs=(before.failed_runs if before else 0) + (answer is None),
-                    rated_at=datetime.now(UTC),
-                )
+        write_verdicts(project.store, connection, task, card, model, version)
+
+
+def write_verdicts(
+    store: Store, connection: Connection, task: Task, card: Scorecard, model: str, version: str
+) -> None:
+    earlier = {
+        rating.metric: rating
+        for rating in read_ratings(connection, [task.conversation_id], "judge")
+        if rating.judge_version == version and rating.revision >= task.revision
+    }
+    ratings, why_not = [], card.fault.reason if card.fault else None
+    for metric in task.rubric.metrics:
+        before, answer = earlier.get(metric.name), card.answers.get(metric.name)
+        if before and (before.status != "failed" or before.revision > task.revision):
+            continue
+        applies = answer is not None and answer.value != NOT_APPLICABLE
+        ratings.append(
+            Rating(
+                conversation_id=task.conversation_id,
+                metric=metric.name,
+                source="judge",
+                rater=model,
+                judge_version=version,
+                revision=task.revision,
+                status="scored" if applies else "not_applicable" if answer else "failed",
+                value=answer.value if answer and applies else None,
+                fine_value=answer.fine_value if answer else None,
+                confidence=answer.confidence if answer else None,
+                reason=answer.reasoning if answer else why_not,
+                turn=answer.turn if answer else None,
+                selection=task.selection,
+                failed_runs=(before.failed_runs if before else 0) + (answer is None),
+                rated_at=datetime.now(UTC),
             )
-        save_ratings(project.store, connection, ratings)
+        )
+    save_ratings(store, connection, ratings)

@@ -11,6 +11,12 @@ from pipeline.model.conversation import Rejected
 from pipeline.store.database import Store, upsert
 from pipeline.store.tables import judge_call, rejected_row, run, source_cursor
 
+RECENT_CALLS = 500
+
+
+def dollars(usd: float) -> str:
+    return f"${usd:,.4f}" if 0 < usd < 0.1 else f"${usd:,.2f}"
+
 
 @dataclass(frozen=True)
 class Spend:
@@ -21,11 +27,10 @@ class Spend:
     unpriced_calls: int = 0  # their cost is unknown, and is not in `usd`
 
     def __str__(self) -> str:
-        dollars = f"${self.usd:,.4f}" if 0 < self.usd < 0.1 else f"${self.usd:,.2f}"
         if not self.unpriced_calls:
-            return dollars
+            return dollars(self.usd)
         unknown = f"unknown ({self.unpriced_calls:,} calls to a model with no known price)"
-        return f"{dollars} and {unknown}" if self.usd else unknown
+        return f"{dollars(self.usd)} and {unknown}" if self.usd else unknown
 
 
 def start_run(store: Store, command: str) -> int:
@@ -77,17 +82,30 @@ def save_cursor(store: Store, position: str | None) -> None:
 
 
 def record_call(
-    store: Store, run_id: int, input_tokens: int, output_tokens: int, cost_usd: float | None
+    connection: Connection,
+    run_id: int,
+    input_tokens: int,
+    output_tokens: int,
+    cost_usd: float | None,
+    called_at: datetime | None = None,
 ) -> None:
     row = {
         "run_id": run_id,
-        "called_at": datetime.now(UTC),
+        "called_at": called_at or datetime.now(UTC),
         "input_tokens": input_tokens,
         "output_tokens": output_tokens,
         "cost_usd": cost_usd,
     }
-    with store.write() as connection:
-        connection.execute(judge_call.insert(), row)
+    connection.execute(judge_call.insert(), row)
+
+
+def usual_output_tokens(store: Store) -> float | None:
+    """The mean of recent answers in daily judging. Other jobs ask other questions."""
+    c, is_daily = judge_call.c, (run.c.command == "run") | run.c.command.startswith("batch")
+    query = select(c.output_tokens).join(run).where(is_daily, c.output_tokens > 0)
+    with store.read() as connection:
+        recent = connection.scalars(query.order_by(c.id.desc()).limit(RECENT_CALLS)).all()
+    return sum(recent) / len(recent) if recent else None
 
 
 def spend_today(store: Store) -> Spend:
