@@ -1,16 +1,21 @@
 """The daily job."""
 
 from collections.abc import Sequence
+from contextlib import closing
 from dataclasses import asdict
 
 from pipeline.ingest.sources import Source
 from pipeline.jobs.account import Account
+from pipeline.jobs.forecast import Forecast, forecast
 from pipeline.jobs.intents import assign_intents
 from pipeline.jobs.load import load
-from pipeline.jobs.publish import open_warehouse, publish
+from pipeline.jobs.publish import publish
+from pipeline.jobs.rehearsal import rehearsal
+from pipeline.jobs.verdicts import unasked_queue
 from pipeline.model.progress import Progress, no_progress
 from pipeline.prepare.workers import PROCESSES_FROM_BYTES
 from pipeline.project import Project
+from pipeline.store.batches import held_conversations, read_batches
 from pipeline.store.intents import latest_intent_model
 from pipeline.store.runs import (
     clear_rejected,
@@ -20,7 +25,6 @@ from pipeline.store.runs import (
     spend_of_run,
     start_run,
 )
-from pipeline.warehouse.queries.judge_queue import judge_queue
 
 
 def run(
@@ -28,22 +32,46 @@ def run(
     sources: Sequence[Source] = (),
     *,
     relearn_intents: bool = False,
+    judge: bool = True,
     progress: Progress = no_progress,
 ) -> Account:
     """Each step picks up what is outstanding in the store, so a killed run needs only a rerun."""
     with project.only_run():
         run_id = start_run(project.store, "run")
-        if not sources and project.settings.source.is_sql:
-            account = _load_from_sql(project, run_id, progress)
-        else:
-            account = load(project, sources, run_id, progress)
+        account = _load(project, sources, run_id, progress)
         assign_intents(project, progress, relearn=relearn_intents)
         publish(project, progress)
-        _judge_sample(project, run_id, account, progress)
-        _name_topics(project, run_id, account)
+        if judge and project.judge_version:
+            batch_fault = _collect_batches(project, run_id, account, progress)
+            _judge_sample(project, run_id, account, progress)
+            _name_topics(project, run_id, account)
+            account.fault = account.fault or batch_fault
+        elif project.judge_version:
+            account.pending = unasked_queue(project).height
+        with project.store.read() as connection:
+            account.in_batches = len(held_conversations(connection))
+        account.pending += account.in_batches
         account.spend = spend_of_run(project.store, run_id)
         finish_run(project.store, run_id, asdict(account))
     return account
+
+
+def rehearse(
+    project: Project, sources: Sequence[Source] = (), progress: Progress = no_progress
+) -> tuple[Account, Forecast]:
+    """What `run` would read, and then ask of the judge. The project is left as it was."""
+    with rehearsal(project) as stand_in:
+        account = Account()
+        if sources or project.settings.source.is_sql:
+            account = _load(stand_in, sources, start_run(stand_in.store, "run"), progress)
+        publish(stand_in, progress)
+        return account, forecast(stand_in)
+
+
+def _load(project: Project, sources: Sequence[Source], run_id: int, progress: Progress) -> Account:
+    if not sources and project.settings.source.is_sql:
+        return _load_from_sql(project, run_id, progress)
+    return load(project, sources, run_id, progress)
 
 
 def _load_from_sql(project: Project, run_id: int, progress: Progress) -> Account:
@@ -61,10 +89,24 @@ def _load_from_sql(project: Project, run_id: int, progress: Progress) -> Account
     return account
 
 
+def _collect_batches(
+    project: Project, run_id: int, account: Account, progress: Progress
+) -> str | None:
+    """Return the fault, if any: a batch that failed is no reason to leave today's work undone."""
+    if all(batch.is_by_hand for batch in read_batches(project.store, only_open=True)):
+        return None
+    from pipeline.jobs.batch_server import BatchServer
+
+    collected = Account(notices=account.notices)
+    with closing(BatchServer(project, run_id, collected)) as server:
+        server.collect(progress)
+    publish(project, progress)
+    account.judged, account.failed = collected.judged, collected.failed
+    return collected.fault
+
+
 def _judge_sample(project: Project, run_id: int, account: Account, progress: Progress) -> None:
-    if project.judge_version is None:
-        return
-    queue = judge_queue(open_warehouse(project), project.judge_version)
+    queue = unasked_queue(project)
     if queue.is_empty():
         return
     # Imported here: the LLM client takes a second to load, and many runs never call it.
@@ -79,7 +121,7 @@ def _judge_sample(project: Project, run_id: int, account: Account, progress: Pro
 def _name_topics(project: Project, run_id: int, account: Account) -> None:
     with project.store.read() as connection:
         model = latest_intent_model(connection)
-    if project.judge_version and model and model.wants_names and not account.fault:
+    if model and model.wants_names and not account.fault:
         from pipeline.jobs.topic_naming import name_topics
 
         name_topics(project, run_id)

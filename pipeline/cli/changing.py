@@ -34,18 +34,34 @@ def run(
     relearn_intents: Annotated[
         bool, typer.Option("--relearn-intents", help="Learn intents afresh, and reassign all.")
     ] = False,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Print calls, tokens and dollars; change nothing.")
+    ] = False,
+    no_judge: Annotated[
+        bool, typer.Option("--no-judge", help="Leave the sample pending, as for chatgauge batch.")
+    ] = False,
     project: ProjectOption = None,
 ) -> None:
     """The daily job: read, de-identify, measure, judge and publish."""
-    from pipeline.cli.accounts import print_run
+    if dry_run and no_judge:
+        raise typer.BadParameter("--dry-run prices the judging that --no-judge leaves out.")
+    from pipeline.cli.accounts import print_dry_run, print_run
     from pipeline.cli.output import progress_display
     from pipeline.ingest.sources import find_sources
+    from pipeline.run import rehearse
     from pipeline.run import run as daily_job
 
     opened = open_project(context, project)
     sources = find_sources(files or [], opened.settings)
+    if dry_run:
+        with progress_display() as progress:
+            account, forecast = rehearse(opened, sources, progress)
+        print_dry_run(opened, account, forecast)
+        return
     with progress_display() as progress:
-        account = daily_job(opened, sources, relearn_intents=relearn_intents, progress=progress)
+        account = daily_job(
+            opened, sources, relearn_intents=relearn_intents, judge=not no_judge, progress=progress
+        )
     print_run(opened, account)
 
 

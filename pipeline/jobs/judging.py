@@ -51,7 +51,7 @@ class Judging:
         for task in tasks:
             if account.fault or account.limit_reached:
                 return
-            self._progress("Judging", account.judged + account.failed, self._total)
+            self._progress("Judging", self._total - account.pending, self._total)
             judged_before = account.judged
             try:
                 card = await score(ask, task.rubric, task.messages)

@@ -37,6 +37,13 @@ def unasked_queue(project: Project) -> pl.DataFrame:
         return queue.filter(~pl.col("id").is_in(list(held_conversations(connection))))
 
 
+def count_pending(project: Project) -> tuple[int, int]:
+    """Conversations that await the judge, and how many of those are in open batches."""
+    with project.store.read() as connection:
+        held = len(held_conversations(connection))
+    return held + (unasked_queue(project).height if project.judge_version else 0), held
+
+
 def open_tasks(project: Project, queue: pl.DataFrame) -> Iterator[Task]:
     """From the rows of `judge_queue`, read from the store one at a time."""
     rubrics: dict[frozenset[str], Rubric] = {}
@@ -107,6 +114,7 @@ def write_verdicts(
                 confidence=answer.confidence if answer else None,
                 reason=answer.reasoning if answer else why_not,
                 turn=answer.turn if answer else None,
+                flaw=answer.flaw if answer else None,
                 selection=task.selection,
                 failed_runs=(before.failed_runs if before else 0) + (answer is None),
                 rated_at=datetime.now(UTC),

@@ -1,5 +1,6 @@
 """Batches of requests to the LLM: what each one holds, and what has come back."""
 
+from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -127,10 +128,10 @@ def read_batches(store: Store, *, only_open: bool = False) -> list[Batch]:
         return [Batch(*row) for row in connection.execute(query.order_by(_b.created_at))]
 
 
-def count_outcomes(store: Store) -> dict[tuple[str, Outcome | None], int]:
+def count_outcomes(store: Store) -> Counter[tuple[str, str | None]]:
     query = select(_r.batch_id, _r.outcome, func.count()).group_by(_r.batch_id, _r.outcome)
     with store.read() as connection:
-        return {(id_, outcome): count for id_, outcome, count in connection.execute(query)}
+        return Counter({(id_, outcome): n for id_, outcome, n in connection.execute(query)})
 
 
 def find_requests(connection: Connection, ids: Collection[str]) -> dict[str, Request]:
