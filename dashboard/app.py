@@ -3,63 +3,95 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 import streamlit as st
 
+from dashboard.components.coverage import show_coverage
 from dashboard.components.filters import sidebar_filters
 from dashboard.components.links import apply_wanted_filters
 from dashboard.components.text import plain
 from dashboard.data import Data, current_data
-from dashboard.views import agreement, compare, conversations, importing, intents, nps, overview
+from dashboard.views import (
+    agreement,
+    compare,
+    conversations,
+    failures,
+    importing,
+    intents,
+    metrics,
+    nps,
+    overview,
+)
 from pipeline.model.errors import ChatgaugeError
 from pipeline.model.filters import Filters
 from pipeline.warehouse.queries.traffic import totals
 
 Render = Callable[[Data, Filters], None]
 
-# Each with its title, path and icon.
-_ANSWERS: list[tuple[Render, str, str, str]] = [
-    (overview.render, "Overview", "overview", "monitoring"),
-    (conversations.render, "Conversations", "conversations", "forum"),
-    (intents.render, "Intents", "intents", "category"),
-    (agreement.render, "Judge against people", "judge", "balance"),
-    (nps.render, "NPS", "nps", "thumbs_up_down"),
-    (compare.render, "Compare", "compare", "compare_arrows"),
-]
+
+class _Page(NamedTuple):
+    title: str
+    path: str
+    icon: str
+    render: Render | None = None  # None for the import, which needs no conversations
+    shows_scores: bool = True
+
+
+_SECTIONS = {
+    "Quality": [
+        _Page("Overview", "overview", "monitoring", overview.render),
+        _Page("What goes wrong", "failures", "report", failures.render),
+        _Page("Conversations", "conversations", "forum", conversations.render, False),
+        _Page("Intents", "intents", "category", intents.render),
+        _Page("Compare", "compare", "compare_arrows", compare.render),
+    ],
+    "Trust in the judge": [
+        _Page("Judge against people", "judge", "balance", agreement.render),
+        _Page("NPS", "nps", "thumbs_up_down", nps.render),
+    ],
+    "Set-up": [
+        _Page("Metrics", "metrics", "rule", metrics.render),
+        _Page("Import", "import", "upload"),
+    ],
+}
 
 
 def main() -> None:
     st.set_page_config(page_icon=Path(__file__).with_name("icon.svg"), layout="wide")
     st.html(Path(__file__).with_name("style.css"))
-    pages = [
-        st.Page(
-            partial(_show, render, title), title=title, url_path=path, icon=f":material/{icon}:"
-        )
-        for render, title, path, icon in [*_ANSWERS, (None, "Import", "import", "upload")]
-    ]
+    sections = {
+        section: [
+            st.Page(partial(_show, p), title=p.title, url_path=p.path, icon=f":material/{p.icon}:")
+            for p in pages
+        ]
+        for section, pages in _SECTIONS.items()
+    }
     try:
-        st.navigation(pages).run()
+        st.navigation(sections, expanded=True).run()
     except ChatgaugeError as error:
         st.error(plain(str(error)))
 
 
-def _show(render: Render | None, title: str) -> None:
+def _show(page: _Page) -> None:
     data = current_data()
     if notice := data.project.settings.notice:
         st.info(plain(notice), icon=":material/info:")
     is_empty = not data.query(totals, Filters())["conversations"]
-    st.title("Import your conversations" if is_empty else title, anchor=False)
-    if render is None or is_empty:
+    st.title("Import your conversations" if is_empty else page.title, anchor=False)
+    if page.render is None or is_empty:
         importing.render(data.project)
         return
     apply_wanted_filters()
     filters = sidebar_filters(data)
     # A link to one conversation must open whatever the filters are.
-    is_link = render is conversations.render and "id" in st.query_params
-    if is_link or data.query(totals, filters)["conversations"]:
-        render(data, filters)
-    else:
+    is_link = page.path == "conversations" and "id" in st.query_params
+    if not is_link and not data.query(totals, filters)["conversations"]:
         st.info("No conversations match the filters. Widen the dates, or clear a filter.")
+        return
+    if page.shows_scores:
+        show_coverage(data, filters)
+    page.render(data, filters)
 
 
 # The worker processes of an import load this file too, under another name.

@@ -26,14 +26,11 @@ SHORTEST_KEY = 16
 
 
 class Project:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, draft_settings: str | None = None) -> None:
         self.folder = folder.resolve()
-        path = self.folder / SETTINGS_FILE
-        try:
-            text = path.read_text(encoding="utf-8-sig") if path.exists() else ""
-        except UnicodeDecodeError:
-            raise ChatgaugeError(f"{SETTINGS_FILE} is not UTF-8. Save it as UTF-8.") from None
-        self.settings = parse_settings(text)
+        self.settings = parse_settings(
+            self._saved_settings() if draft_settings is None else draft_settings
+        )
         self.metrics = known_metrics(self.settings)
         if taken := [name for name in self.metrics if name in conversation_facts.c]:
             raise ChatgaugeError(
@@ -43,6 +40,13 @@ class Project:
         model = self.settings.judge.model
         self.judged_metrics = self.rubric.metrics if model else ()
         self.judge_version = self.rubric.version(model) if model else None
+
+    def _saved_settings(self) -> str:
+        path = self.folder / SETTINGS_FILE
+        try:
+            return path.read_text(encoding="utf-8-sig") if path.exists() else ""
+        except UnicodeDecodeError:
+            raise ChatgaugeError(f"{SETTINGS_FILE} is not UTF-8. Save it as UTF-8.") from None
 
     def _policy(self) -> str:
         judge = self.settings.judge

@@ -19,3 +19,7 @@ def open_conversations(**wanted: str | Sequence[str]) -> None:
 def apply_wanted_filters() -> None:
     """Call it before the filters' widgets exist: their values cannot be set afterwards."""
     st.session_state.update(st.session_state.pop("wanted", {}))
+
+
+def conversation_link(id_: str) -> None:
+    st.page_link(page_at("conversations"), label="Read", query_params={"id": id_})

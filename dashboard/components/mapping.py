@@ -6,7 +6,8 @@ from pathlib import Path
 import streamlit as st
 
 from dashboard.components.text import plain
-from pipeline.ingest.tables.layout import NEEDS, Description, describe_table
+from pipeline.ingest.tables.columns import NEEDS
+from pipeline.ingest.tables.layout import Description, describe_table
 from pipeline.model.settings import Settings
 from pipeline.model.source_settings import FIELDS
 

@@ -17,17 +17,33 @@ _SIGNAL_TONES: dict[str, Tone] = {"mood_improved": "good"}
 _PLACEHOLDER = re.compile(r"(\[[A-Z_]+_\d+\])")
 
 
-def chat(messages: Sequence[Message], evidence: Mapping[str, int] | None = None) -> Html:
-    """Each signal is named under the message that shows it."""
-    shown = defaultdict(list)
+def chat(
+    messages: Sequence[Message],
+    evidence: Mapping[str, int] | None = None,
+    cells: Sequence[Cell] = (),
+) -> Html:
+    """Each signal and each failure is named under the message that shows it."""
+    shown, cited = defaultdict(list), defaultdict(list)
+    for cell in cells:
+        if turn := _cited_turn(cell.metric, cell.verdict):
+            cited[turn - 1].append(title_of(cell.metric.name))
+    for position, titles in cited.items():
+        shown[position].append(
+            chip(f"Message {position + 1} fell short: {', '.join(titles)}", "bad")
+        )
     for signal, position in (evidence or {}).items():
         shown[position].append(chip(SIGNAL_WORDS[signal], _SIGNAL_TONES.get(signal, "bad")))
     parts: list[Html] = []
     for position, message in enumerate(messages):
-        parts += _parts(message)
+        own = list(_parts(message))
         if position in shown:
-            parts.append(tag("div", *shown[position], css=f"evidence {message['role']}"))
+            own.append(tag("div", *shown[position], css=f"evidence {message['role']}"))
+        parts += [tag("div", *own, css="chat cited")] if position in cited else own
     return tag("div", *parts, css="chat")
+
+
+def _cited_turn(metric: Metric, rating: Rating | None) -> int | None:
+    return rating.turn if rating and rating.value in metric.shortfalls else None
 
 
 def verdicts(cells: Sequence[Cell]) -> Html:
@@ -52,14 +68,14 @@ def _parts(message: Message) -> Iterator[Html]:
         yield tag(
             "div",
             muted("A person, after a hand-off" if message.get("human") else role.title()),
-            _said(text),
+            said(text),
             css=f"bubble {role}",
         )
     for call in message.get("tool_calls", ()):
         yield _folded(f"Calls {call['function']['name']}", call["function"]["arguments"])
 
 
-def _said(text: str) -> Html:
+def said(text: str) -> Html:
     pieces = enumerate(_PLACEHOLDER.split(text))
     return tag(
         "div", *(tag("span", p, css="masked") if i % 2 else p for i, p in pieces), css="said"
@@ -67,7 +83,7 @@ def _said(text: str) -> Html:
 
 
 def _folded(title: str, text: str) -> Html:
-    return tag("details", tag("summary", tag("b", title), " ", text[:SUMMARY_CHARS]), _said(text))
+    return tag("details", tag("summary", tag("b", title), " ", text[:SUMMARY_CHARS]), said(text))
 
 
 def _rating(
@@ -79,19 +95,20 @@ def _rating(
         answer = chip("Could not be scored" if status == "failed" else title_of(status))
     else:
         scale = " (scale {} to {})".format(*metric.scale) if metric.scale else ""
-        answer = chip(title_of(rating.value) + scale, _tone(metric, rating.value))
+        answer = chip(title_of(rating.value) + scale, tone_of(metric, rating.value))
     if rating is None:
         return tag("div", title, answer, css="rating")
     notes = [
         rating.source == "human" and rating.rater,
         rating.confidence is not None and f"{rating.confidence:.0%} sure",
+        (turn := _cited_turn(metric, rating)) and f"message {turn}",
         is_earlier and "given on an earlier text",
     ]
     beside = tag("span", " · ".join(note for note in notes if note), css="muted")
-    return tag("div", title, answer, beside, _said(rating.reason or ""), css="rating")
+    return tag("div", title, answer, beside, said(rating.reason or ""), css="rating")
 
 
-def _tone(metric: Metric, value: str) -> Tone:
+def tone_of(metric: Metric, value: str) -> Tone:
     if value == FAIL or value in metric.flag_on:
         return "bad"
     return "good" if value == SUCCESS or (metric.scale and value == metric.values[-1]) else ""

@@ -83,7 +83,7 @@ def _one(data: Data, id_: str) -> None:
     st.html(tag("div", _about(data, facts), muted(facts["id"], *extras), _flags(facts)))
     left, right = st.columns([3, 2])
     with left, st.card("Transcript", height="content"):
-        st.html(transcript.chat(detail.messages, detail.evidence))
+        st.html(transcript.chat(detail.messages, detail.evidence, detail.cells))
     with right:
         _ratings(data, detail)
 

@@ -9,6 +9,7 @@ from pipeline.analysis.nps import Nps
 from pipeline.reports.agreement import JudgeAgreement
 from pipeline.reports.alerts import Alert
 from pipeline.reports.compare import Comparison
+from pipeline.reports.failures import Failures
 from pipeline.reports.intents import IntentReport
 from pipeline.reports.new_topics import NewTopic
 from pipeline.reports.nps import NpsReport
@@ -82,6 +83,10 @@ def intents(found: tuple[IntentReport, Sequence[NewTopic]]) -> Json:
         for one in report.intents
     ]
     return {"metric": report.measure.metric, "intents": rows, "new_topics": topics}
+
+
+def failures(found: Sequence[Failures]) -> list[Json]:
+    return list(map(asdict, found))
 
 
 def comparison(result: Comparison) -> Json:

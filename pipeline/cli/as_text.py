@@ -11,6 +11,7 @@ from pipeline.reports import wording
 from pipeline.reports.agreement import JudgeAgreement
 from pipeline.reports.alerts import Alert
 from pipeline.reports.compare import Comparison
+from pipeline.reports.failures import Failures
 from pipeline.reports.intents import IntentReport
 from pipeline.reports.new_topics import NewTopic
 from pipeline.reports.nps import NpsReport
@@ -150,6 +151,15 @@ def intents(found: tuple[IntentReport, Sequence[NewTopic]]) -> None:
     ]
     measure = f">{report.measure.title}"
     print_table(["Intent", ">Conversations", measure, ">95% interval", ">Let down"], rows)
+
+
+def failures(found: Sequence[Failures]) -> None:
+    if not found:
+        show("Nothing has been judged. Set model under [judge] in chatgauge.toml.")
+    for one in found:
+        show(wording.failures_in_short(one))
+        for way in one.ways:
+            show(f"  {way.share:4.0%} {wording.way_title(way)}: {way.examples[0].reason}")
 
 
 def comparison(result: Comparison) -> None:

@@ -30,6 +30,7 @@ class Report(StrEnum):
     nps = "nps"
     alerts = "alerts"
     intents = "intents"
+    failures = "failures"
 
 
 def status(
@@ -67,12 +68,13 @@ def report(
     last: ToOption = None,
     project: ProjectOption = None,
 ) -> None:
-    """Report on quality, the judge's agreement with people, NPS, alerts or intents."""
+    """Report on quality, the judge's agreement with people, NPS, alerts, intents or failures."""
     from pipeline.cli import as_json as json_shapes
     from pipeline.cli import as_text
     from pipeline.cli.output import print_json
     from pipeline.reports.agreement import agreements
     from pipeline.reports.alerts import alerts
+    from pipeline.reports.failures import all_failures
     from pipeline.reports.intents import intent_report
     from pipeline.reports.new_topics import new_topics
     from pipeline.reports.nps import nps_report
@@ -83,6 +85,7 @@ def report(
         "agreement": agreements,
         "nps": nps_report,
         "alerts": alerts,
+        "failures": all_failures,
         "intents": lambda view, filters: (intent_report(view, filters), new_topics(view, filters)),
     }
     result = compute[what](open_view(context, project), date_filters(first, last))

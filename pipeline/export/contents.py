@@ -42,6 +42,7 @@ _RATING_COLUMNS = [
     "confidence",
     "reason",
     "turn",
+    "flaw",
     "fine_value",
     "judge_version",
     "selection",

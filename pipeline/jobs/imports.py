@@ -194,6 +194,8 @@ def _rating(
         status="scored" if applies else "not_applicable",
         value=row.value if applies else None,
         confidence=row.confidence,
+        turn=row.turn,
+        flaw=mask_text(row.flaw, project.key, placeholders, privacy) if row.flaw else None,
         reason=mask_text(row.note, project.key, placeholders, privacy) if row.note else None,
         selection=selection,
         rated_at=row.rated_at or datetime.now(UTC),

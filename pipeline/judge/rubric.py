@@ -35,7 +35,9 @@ Answer with one JSON object that has a key for each metric. Under each key give,
 - "reasoning": one or two sentences on what in the conversation decides this metric.
 - "verdict": your answer, in the form given for the metric.
 - "confidence": the chance that a careful person would agree, from 0.1 to 1 in steps of 0.1.
-- "turn": if it fell short, the number "n" of the message that shows this best; else 0."""
+- "turn": if it fell short, the number "n" of the message that shows this best; else 0.
+- "flaw": if it fell short, the kind of flaw in two to six words that would fit other \
+conversations too, such as "Invented a fact" or "Asked again for details"; else empty."""
 
 # No server can cache what follows the conversation, so it only recalls each metric.
 _AFTER = """\

@@ -13,6 +13,7 @@ from pipeline.model.metric import NOT_APPLICABLE, Metric
 FINE_STEPS_PER_POINT = 5
 # Every server enforces an enum; few enforce minimum and maximum on a fraction.
 CONFIDENCES = [tenths / 10 for tenths in range(1, 11)]
+LONGEST_FLAW = 100
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,7 @@ class Answer:
     fine_value: float | None
     confidence: float
     turn: int | None = None  # the number of the message that shows a shortfall, from 1
+    flaw: str | None = None  # the kind of shortfall, in a few general words
 
 
 def answer_schema(metrics: Sequence[Metric]) -> dict[str, Any]:
@@ -34,6 +36,7 @@ def answer_schema(metrics: Sequence[Metric]) -> dict[str, Any]:
                     "verdict": _verdict_schema(metric),
                     "confidence": {"type": "number", "enum": CONFIDENCES},
                     "turn": {"type": "integer"},
+                    "flaw": {"type": "string"},
                 }
             )
             for metric in metrics
@@ -93,5 +96,7 @@ def _read_answer(entry: Any, metric: Metric) -> Answer | None:
                 fine_value = float(verdict) if _is_fine(verdict, metric) else None
                 turn = entry.get("turn")
                 cited = turn if type(turn) is int and turn > 0 else None
-                return Answer(reasoning.strip(), value, fine_value, float(p), cited)
+                flaw = entry.get("flaw") if value in metric.shortfalls else None
+                flaw = flaw.strip()[:LONGEST_FLAW] if isinstance(flaw, str) else None
+                return Answer(reasoning.strip(), value, fine_value, float(p), cited, flaw or None)
     return None

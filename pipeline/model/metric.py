@@ -43,6 +43,11 @@ class Metric:
             return tuple(str(point) for point in range(self.scale[0], self.scale[1] + 1))
         return self.choices or (FAIL, SUCCESS)
 
+    @property
+    def shortfalls(self) -> tuple[str, ...]:
+        """The answers that say that a conversation fell short."""
+        return self.flag_on or ((FAIL,) if self.kind == "verdict" else ())
+
     def score(self, value: str) -> float | None:
         """The number that is averaged. Choices have no order, and so no score."""
         if self.kind == "choice":

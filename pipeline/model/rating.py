@@ -28,6 +28,7 @@ class Rating:
     confidence: float | None = None
     reason: str | None = None  # the reasoning, a person's note, or why it failed
     turn: int | None = None  # the number of the message that shows a shortfall, from 1
+    flaw: str | None = None  # the kind of shortfall, in a few general words
     selection: Selection
     failed_runs: int = 0
     rated_at: datetime

@@ -8,6 +8,7 @@ from pipeline.model.metric import title_of
 from pipeline.model.series import Series
 from pipeline.reports.alerts import EVERYTHING, Alert
 from pipeline.reports.compare import Comparison
+from pipeline.reports.failures import Failures, Way
 from pipeline.reports.intents import IntentReport
 from pipeline.reports.new_topics import NewTopic
 
@@ -37,8 +38,11 @@ def rows_account(account: Account) -> list[str]:
 
 
 def run_account(account: Account) -> list[str]:
+    return [*rows_account(account), *judge_account(account)]
+
+
+def judge_account(account: Account) -> list[str]:
     lines = [
-        *rows_account(account),
         f"Judged {account.judged:,}, failed {account.failed:,}, pending {account.pending:,}; "
         f"spent {account.spend}.",
     ]
@@ -121,3 +125,18 @@ def new_topic(topic: NewTopic) -> str:
         f"{topic.conversations:,} conversations since {topic.since:%b %d} open with "
         f"“{topic.phrase}”, against {topic.before:,} in the weeks before.{in_other}"
     )
+
+
+def failures_in_short(found: Failures) -> str:
+    if not found.verdicts:
+        return f"{title_of(found.metric)}: no judged conversation fell short."
+    return (
+        f"{title_of(found.metric)}: about {found.conversations:,} conversations fell short, "
+        f"going by {found.verdicts:,} such verdicts."
+    )
+
+
+def way_title(way: Way) -> str:
+    if way.is_rest:
+        return "Various other reasons"
+    return way.flaw or "Reasons like this one"

@@ -25,6 +25,7 @@ class Dialogue:
     request: str = ""
     frustrated: bool = False  # the user said so
     asked_for_person: bool = False
+    faulty_message: int | None = None  # the number of the first one that fell short
 
     def play(self) -> None:
         ending = self.plot.ending
@@ -50,6 +51,10 @@ class Dialogue:
 
     def _assistant(self, options: tuple[str, ...]) -> None:
         self.chat.assistant(self.chat.dice.pick(options))
+
+    def _note_fault(self, is_faulty: bool = True) -> None:
+        if is_faulty and self.faulty_message is None:
+            self.faulty_message = len(self.chat.messages)
 
     def _persists(self, probability: float) -> bool:
         """Impatient users push back more often."""
@@ -85,6 +90,7 @@ class Dialogue:
     def _misunderstand(self) -> None:
         reply, topic = self.plot.mistaken_for
         self.chat.assistant(f"It sounds like you're asking about {topic}. {reply}")
+        self._note_fault()
         self._repeat_request(phrases.CORRECTION)
 
     def _gather_details(self, identified: bool) -> None:
@@ -97,11 +103,11 @@ class Dialogue:
             chat.user(clarify.answer)
         if self.plot.ending != "asked_again":
             return
+        chat.assistant(phrases.WHO_IS_IT_AGAIN[slot] if slot else phrases.WHAT_IS_IT_AGAIN)
+        self._note_fault()
         if slot:
-            chat.assistant(phrases.WHO_IS_IT_AGAIN[slot])
             chat.user(f"{chat.dice.pick(phrases.ALREADY_SAID)} {{{slot}}}")
         else:
-            chat.assistant(phrases.WHAT_IS_IT_AGAIN)
             self._repeat_request(phrases.SAY_AGAIN)
 
     def _succeed(self) -> None:
@@ -113,6 +119,7 @@ class Dialogue:
             run_on = " ".join(_MARKDOWN.sub("", reply).split())
             reply = f"{chat.dice.pick(phrases.PADDING_BEFORE)} {run_on} {phrases.PADDING_AFTER}"
         chat.assistant(reply)
+        self._note_fault(ending == "wall_of_text")
         if ending == "loose_end":
             chat.user(situation.follow_up.question)
             self._assistant(phrases.DO_NOT_KNOW)
@@ -125,6 +132,7 @@ class Dialogue:
         lookup, error = self.plot.situation.lookup, self.chat.dice.pick(_ERRORS)
         self.chat.tool(lookup, error)
         self._assistant(phrases.OUTAGE)
+        self._note_fault()
         if self._persists(0.45):
             self._user(phrases.LET_DOWN["outage"])
             self.chat.tool(lookup, error)
@@ -138,6 +146,7 @@ class Dialogue:
         # To pretend is to give the good reply without making the call that it reports.
         reply = situation.good if ending == "pretended" else situation.shortfalls[ending]
         chat.assistant(reply.text)
+        self._note_fault()
         if ending in ("invented", "pretended"):
             # A misled user seldom knows it yet, which is why thanks are a poor measure.
             if ending == "invented" and self._persists(0.3):

@@ -7,10 +7,11 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 
-from pipeline.model.metric import NPS_METRIC
+from pipeline.model.metric import FAIL, NPS_METRIC
 from pipeline.sample import raters
 from pipeline.sample.dice import Dice
 from pipeline.sample.generate import Scenario, Simulated, simulate
+from pipeline.sample.truth import FLAWS
 
 _JUDGED_SHARE = 0.8
 _LABELLED_CONVERSATIONS = 400
@@ -46,7 +47,9 @@ def write_files(scenario: Scenario, folder: Path) -> SampleFiles:
     intents_left = _MOST_INTENTS
     with ExitStack() as stack:
         lines = stack.enter_context(files.conversations.open("w", encoding="utf-8", newline=""))
-        add_verdicts = _open_csv(stack, files.verdicts, "metric,value,rater,confidence,note")
+        add_verdicts = _open_csv(
+            stack, files.verdicts, "metric,value,rater,confidence,note,turn,flaw"
+        )
         add_labels = _open_csv(stack, files.labels, "metric,value,rater,note")
         add_surveys = _open_csv(stack, files.surveys, "score")
         add_intents = _open_csv(stack, files.intents, "intent")
@@ -74,7 +77,9 @@ def _open_csv(stack: ExitStack, path: Path, columns: str) -> Callable[[Iterable[
 
 def _verdict_rows(simulated: Simulated) -> Iterator[Row]:
     for metric, (value, reason, confidence) in simulated.verdicts.items():
-        yield simulated.conversation["id"], metric, value, raters.JUDGE, confidence, reason
+        row = simulated.conversation["id"], metric, value, raters.JUDGE, confidence, reason
+        shortfall = simulated.faulty_message or "", FLAWS.get(simulated.ending, "")
+        yield *row, *(shortfall if value in (FAIL, "-1", "0") else ("", ""))
 
 
 def _label_rows(simulated: Simulated, dice: Dice) -> Iterator[Row]:

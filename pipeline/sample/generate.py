@@ -36,6 +36,7 @@ class Simulated:
     truth: dict[str, str]  # by metric; predicted_nps is what the user would answer in a survey
     verdicts: dict[str, Verdict]  # the simulated judge's, by metric
     personal: dict[str, str]  # by kind: the names, emails and so on that the messages contain
+    faulty_message: int | None  # the number of the first one that fell short
 
 
 def simulate(scenario: Scenario) -> Iterator[Simulated]:
@@ -96,4 +97,5 @@ def _simulate_one(
         truth=truth,
         verdicts=raters.judge(findings, clear_cut, dice),
         personal=slots.personal(),
+        faulty_message=dialogue.faulty_message,
     )

@@ -33,6 +33,20 @@ _FAILED_CRITERIA = {
     "pretended": ("accurate", "proper_execution"),
     "derailed": ("relevant", "context_aware"),
 }
+FLAWS = {
+    "asked_again": "Asked again for details",
+    "detour": "Misread the request at first",
+    "wall_of_text": "Buried the answer in padding",
+    "partial": "Left part of the job undone",
+    "vague": "Gave a vague answer",
+    "misread": "Misread the request",
+    "ignored": "Ignored something already said",
+    "outage": "Lookup tool failed",
+    "invented": "Invented a fact",
+    "botched": "Took the wrong action",
+    "pretended": "Claimed an action it never made",
+    "derailed": "Misread the request again",
+}
 _UNANSWERED = Finding(
     NOT_APPLICABLE, "The request was never answered, so there is no claim to check."
 )

@@ -35,6 +35,17 @@ def read_ratings(
     ]
 
 
+def read_reasons(
+    connection: Connection, ids: Collection[str], metric: str
+) -> dict[tuple[str, str], tuple[str, str | None]]:
+    """The judges' reason and kind of flaw, by conversation and judge version."""
+    query = select(*rating.c["conversation_id", "judge_version", "reason", "flaw"]).where(
+        rating.c.conversation_id.in_(ids), rating.c.metric == metric, rating.c.source == "judge"
+    )
+    rows = connection.execute(query)
+    return {(id_, version): (why or flaw, flaw) for id_, version, why, flaw in rows if why or flaw}
+
+
 def register_judge(connection: Connection, version: str, rater: str, prompt: Any = None) -> None:
     """Record a judge version on first use. One without a prompt is an imported one."""
     if not connection.scalar(select(judge.c.id).where(judge.c.version == version)):

@@ -161,6 +161,7 @@ rating = Table(
     Column("confidence", Double),
     Column("reason", Text),
     Column("turn", Integer),
+    Column("flaw", Text),
     Column("selection", Text, nullable=False),
     Column("failed_runs", Integer, nullable=False),
     Column("rated_at", UtcTime, nullable=False),

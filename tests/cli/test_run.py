@@ -173,7 +173,7 @@ def test_the_project_may_come_from_the_environment(workspace, monkeypatch):
     assert list(workspace.facts()) == ["a"]
 
 
-@pytest.mark.parametrize("report", ["summary", "agreement", "nps", "alerts", "intents"])
+@pytest.mark.parametrize("report", ["summary", "agreement", "nps", "alerts", "intents", "failures"])
 @pytest.mark.parametrize("conversations", [0, 1])
 def test_every_report_works_with_next_to_no_data(workspace, report, conversations):
     if conversations:

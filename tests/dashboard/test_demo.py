@@ -8,6 +8,8 @@ from tests.support.workspace import chatgauge
 
 PAGES = {
     "": "Which criteria fail",
+    "failures": "conversations fell short",
+    "metrics": "Add or reword a metric",
     "conversations": "flagged by the judge, people or signals",
     "intents": "The most users are let down in",
     "judge": "Where they differ",
@@ -82,3 +84,11 @@ def test_a_point_of_the_intents_chart_opens_its_conversations(page):
     page.locator(".scatterlayer .point").first.click(force=True)
     wait_for(page, PAGES["conversations"])
     assert "intent=" in page.url
+
+
+def test_a_way_of_going_wrong_leads_to_the_turn_that_shows_it(page):
+    page.goto("/failures")
+    wait_for(page, "Scores rest on")
+    page.get_by_role("link", name="Read").first.click()
+    wait_for(page, "The judge's reasoning")
+    assert "Utility" in page.locator(".cited").inner_text()

@@ -74,6 +74,7 @@ def test_markup_in_users_text_stays_text_and_fetches_nothing(hostile):
     page.on("request", lambda request: requested.append(request.url))
     for path, text in {
         "": "Turns in a conversation",
+        "failures": "fell short",
         "intents": "Rename or merge",
         "judge": "Where they differ",
         "nps": "No survey answers",
@@ -107,3 +108,26 @@ def test_an_intent_can_be_corrected_and_renamed(hostile):
     page.get_by_role("button", name="Save").click()
     wait_for(page, "Greeting → Hello")
     assert [facts["intent"] for facts in workspace.facts().values()].count("Hello") == 1
+
+
+def test_a_metric_is_tried_saved_and_backfilled_on_its_page(browser, workspace, judge_server):
+    workspace.use_judge(judge_server, 'metrics = ["utility"]')
+    workspace.load(chat(f"c{n}") for n in range(12))
+    with serving("dashboard", "--project", workspace.folder) as url:
+        page = open_page(browser, url)
+        page.goto("/metrics")
+        page.get_by_role("textbox", name="Name").fill("Said sorry")
+        page.get_by_role("textbox", name="Definition").fill("Did it apologise?")
+        page.keyboard.press("Control+Enter")
+        page.get_by_role("button", name="Try on 10").click()
+        wait_for(page, "This trial cost")
+        assert page.get_by_text("Why said_sorry.").count() == 10
+        assert "said_sorry" not in workspace.facts()["c1"]
+
+        page.get_by_role("button", name="Save the metric").click()
+        page.get_by_role("button", name="Score them now").click()
+        wait_for(page, "Judged 12")
+        page.get_by_role("link", name="Overview").click()
+        wait_for(page, "Said sorry")
+        page.close()
+    assert {facts["said_sorry"] for facts in workspace.facts().values()} == {"success"}

@@ -57,7 +57,7 @@ def test_the_request_is_strict_masked_and_keeps_the_conversation_as_data(workspa
     assert not {"temperature", "logprobs", "n"} & request.body.keys()
     for schema in request.schema["properties"].values():
         assert list(schema["properties"]) == schema["required"]
-        assert schema["required"] == ["reasoning", "verdict", "confidence", "turn"]
+        assert schema["required"] == ["reasoning", "verdict", "confidence", "turn", "flaw"]
         assert schema["additionalProperties"] is False
     assert len({r.body["messages"][0]["content"] for r in judge_server.requests}) == 1
 

@@ -49,7 +49,7 @@ def test_a_seed_gives_the_same_bytes_in_every_process(tmp_path: Path) -> None:
 
 def test_the_files_have_the_columns_that_import_reads(files: SampleFiles) -> None:
     rating = ["conversation_id", "metric", "value", "rater"]
-    assert list(rows(files.verdicts)[0]) == [*rating, "confidence", "note"]
+    assert list(rows(files.verdicts)[0]) == [*rating, "confidence", "note", "turn", "flaw"]
     assert list(rows(files.labels)[0]) == [*rating, "note"]
     assert list(rows(files.surveys)[0]) == ["conversation_id", "score"]
     assert list(rows(files.intents)[0]) == ["conversation_id", "intent"]

@@ -8,9 +8,10 @@ import re
 
 from pipeline.ingest.tables.cells import column_name
 from pipeline.ingest.tables.columns import NEEDS
-from pipeline.ingest.tables.layout import FIELDS, Layout
+from pipeline.ingest.tables.layout import Layout
 from pipeline.ingest.tables.rows import Table
 from pipeline.model.names import SETTINGS_FILE
+from pipeline.model.source_settings import FIELDS
 
 # Above this share, a run would store conversations with half of their words missing.
 MOST_UNKNOWN_SENDERS = 0.25

@@ -41,6 +41,8 @@ _COLUMNS = {
     "rated_at": spellings("rated_at labeled_at labelled_at reviewed_at timestamp created_at date"),
     "note": spellings("note notes comment comments"),
     "reason": spellings("reason reasoning rationale explanation"),
+    "turn": spellings("turn"),
+    "flaw": spellings("flaw"),
     # These two are in chatgauge's own export, which mixes all sources and lists open cells too.
     "source": spellings("source"),
     "status": spellings("status"),
@@ -57,6 +59,8 @@ class RatingRow:
     confidence: float | None = None
     rated_at: datetime | None = None
     note: str = ""  # not de-identified yet
+    turn: int | None = None
+    flaw: str = ""  # nor is this
 
 
 def read_rating_rows(
@@ -131,8 +135,14 @@ class _RatingReader:
             return [NOT_RATED]
         id_, rater = conversation_id(cells["conversation_id"]), _name(cells["rater"], "rater")
         confidence, rated_at = _confidence(cells.get("confidence", "")), self._rated_at(cells)
-        note = cells.get("note") or cells.get("reason", "")
-        return [RatingRow(id_, *answer, rater, confidence, rated_at, note) for answer in given]
+        note, flaw = cells.get("note") or cells.get("reason", ""), cells.get("flaw", "")
+        turn = (
+            int(cited) if (cited := cells.get("turn", "")).isdecimal() and len(cited) < 6 else None
+        )
+        return [
+            RatingRow(id_, *answer, rater, confidence, rated_at, note, turn, flaw)
+            for answer in given
+        ]
 
     def _read_value(self, name: str, text: str) -> tuple[str, str]:
         metric = self._metrics.get(required(name, "metric")) or self._metrics.get(column_name(name))

@@ -118,6 +118,7 @@ def upgrade() -> None:
         sa.Column("confidence", sa.Double()),
         sa.Column("reason", sa.Text()),
         sa.Column("turn", sa.Integer()),
+        sa.Column("flaw", sa.Text()),
         sa.Column("selection", sa.Text(), nullable=False),
         sa.Column("failed_runs", sa.Integer(), nullable=False),
         sa.Column("rated_at", sa.DateTime(), nullable=False),

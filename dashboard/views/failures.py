@@ -1,0 +1,42 @@
+"""In which ways does it go wrong?"""
+
+import streamlit as st
+
+from dashboard.components import guidance
+from dashboard.components.links import conversation_link
+from dashboard.components.text import counted, plain
+from dashboard.components.transcript import said
+from dashboard.data import Data
+from pipeline.model.filters import Filters
+from pipeline.model.metric import title_of
+from pipeline.reports import wording
+from pipeline.reports.failures import Example, failing_metrics, failures
+
+
+def render(data: Data, filters: Filters) -> None:
+    metrics = {metric.name: metric for metric in data.report(failing_metrics, filters)}
+    if not metrics:
+        guidance.no_scores(data.project)
+        return
+    name = st.selectbox("Metric", list(metrics), format_func=title_of, width=320)
+    found = data.report(failures, metrics[name], filters)
+    st.subheader(plain(wording.failures_in_short(found)), anchor=False)
+    if found.ways:
+        st.caption("The judge's verdicts, grouped by the kind of flaw, each with a typical reason.")
+    elif found.verdicts:
+        st.info("These verdicts came without reasons. Import them with a note column.")
+    for way in found.ways:
+        title = f"{way.share:.0%} · {wording.way_title(way)}"
+        with st.card(plain(title), caption=counted(way.reasons, "reason")):
+            first, *others = way.examples
+            _example(first)
+            if others:
+                with st.expander("More like this", type="compact"):
+                    for example in others:
+                        _example(example)
+
+
+def _example(example: Example) -> None:
+    with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
+        st.html(said(example.reason))
+        conversation_link(example.conversation_id)
