@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from pipeline.ingest.sources import find_sources
+from pipeline.jobs.harness.simulation import simulate_harness
 from pipeline.jobs.imports import import_intents, import_labels, import_surveys, import_verdicts
 from pipeline.model.errors import ChatgaugeError
 from pipeline.model.names import SETTINGS_FILE
@@ -32,4 +33,5 @@ def build_demo(folder: Path, scenario: Scenario, progress: Progress = no_progres
     import_labels(project, files.labels, progress, random=True)
     import_surveys(project, files.surveys, progress)
     import_verdicts(project, files.verdicts, progress)
+    simulate_harness(project, scenario.last_day, progress)
     return project

@@ -5,7 +5,7 @@ from io import TextIOWrapper
 
 import typer
 
-from pipeline.cli import changing, reading, serving
+from pipeline.cli import batches, changing, harness, reading, serving
 from pipeline.cli.options import ProjectOption
 from pipeline.model.errors import ChatgaugeError
 
@@ -35,6 +35,8 @@ app.command()(reading.report)
 app.command()(reading.compare)
 app.command()(changing.rename_intent)
 app.command()(changing.remask)
+app.add_typer(batches.app, name="batch")
+app.add_typer(harness.app)
 
 
 def main() -> None:

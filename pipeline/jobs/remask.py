@@ -15,6 +15,7 @@ from pipeline.project import Project
 from pipeline.store import remasking
 from pipeline.store.conversations import find_masked
 from pipeline.store.database import Store
+from pipeline.store.harness_remasking import frozen_conversations, remask_frozen
 from pipeline.store.ratings import mark_conversations_dirty
 from pipeline.warehouse.files import MANIFEST, Manifest
 
@@ -31,21 +32,23 @@ def remask(project: Project, progress: Progress = no_progress) -> int:
         remasker = Remasker(project.key, project.settings.privacy)
         with store.read() as connection:
             total = remasking.count_ids(connection)
-        changed = done = 0
+        changed: set[str] = set()
+        done = 0
         for ids in remasking.batches_of_ids(store, BATCH_ROWS):
             progress("Masking again", done, max(done, total))
-            changed += _remask_batch(store, remasker, ids)
+            changed |= _remask_batch(store, remasker, ids)
             done += len(ids)
+        changed |= _remask_goldsets(store, remasker, progress)
         with store.write() as connection:
             remasking.mask_intent_names(store, connection, remasker.mask_label)
         assign_intents(project, progress)
         publish(project, progress)
         _delete_retired_files(project)
         remasking.erase_replaced_text(store)
-    return changed
+    return len(changed)
 
 
-def _remask_batch(store: Store, remasker: Remasker, ids: Sequence[str]) -> int:
+def _remask_batch(store: Store, remasker: Remasker, ids: Sequence[str]) -> set[str]:
     with store.read() as connection:
         stored, notes = find_masked(connection, ids), remasking.read_notes(connection, ids)
     conversations, new_notes = [], []
@@ -69,7 +72,20 @@ def _remask_batch(store: Store, remasker: Remasker, ids: Sequence[str]) -> int:
         for row, text in new_notes:
             remasking.replace_note(connection, row, text)
         mark_conversations_dirty(store, connection, changed)
-    return len(changed)
+    return changed
+
+
+def _remask_goldsets(store: Store, remasker: Remasker, progress: Progress) -> set[str]:
+    """The one way in which a goldset changes: privacy outranks its being frozen."""
+    with store.read() as connection:
+        frozen = frozen_conversations(connection)
+    changed = set()
+    for done, (name, id_) in enumerate(frozen):
+        progress("Masking goldsets again", done, len(frozen))
+        with store.write() as connection:
+            if remask_frozen(connection, name, id_, remasker.remask):
+                changed.add(id_)
+    return changed
 
 
 def _delete_retired_files(project: Project) -> None:

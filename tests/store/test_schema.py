@@ -7,7 +7,7 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 from pipeline.model.errors import ChatgaugeError
-from pipeline.store import batches  # noqa: F401
+from pipeline.store import batches, harness  # noqa: F401
 from pipeline.store.database import Store
 from pipeline.store.tables import metadata
 

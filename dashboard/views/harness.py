@@ -1,0 +1,99 @@
+"""Would another model, prompt or definition agree with people better?"""
+
+import streamlit as st
+
+from dashboard.charts.confidence import right_by_confidence
+from dashboard.components.chart import show_chart
+from dashboard.components.flips import show_flips
+from dashboard.components.text import plain, results_table
+from dashboard.data import Data
+from pipeline.model.filters import Filters
+from pipeline.model.metric import title_of
+from pipeline.project import Project
+from pipeline.reports import harness_wording as wording
+from pipeline.reports.goldsets import Listed, list_goldsets
+from pipeline.reports.harness import HarnessReport, harness_report
+from pipeline.reports.view import View
+
+
+def render(data: Data, filters: Filters) -> None:
+    """A goldset is frozen, so the filters do not apply."""
+    listed = {one.goldset.name: one for one in list_goldsets(data.project)}
+    if not listed:
+        st.markdown(
+            "The harness shows whether another model, prompt or definition would agree with "
+            "people better, before you switch. Once you have labels, freeze them and run it:"
+        )
+        _commands(data.project, "freeze first", "run first --dry-run", "run first")
+        return
+    names = list(listed)
+    name = st.selectbox("Goldset", names, width=320) if len(names) > 1 else names[0]
+    if listed[name].run is None:
+        st.markdown(f"The goldset {plain(name)} has not been run. See what it costs, then run it:")
+        _commands(data.project, f"run {name} --dry-run", f"run {name}")
+        return
+    report = data.report(_report, listed[name])
+    st.subheader(plain(wording.headline(report)), anchor=False)
+    st.caption(plain(f"{wording.scope(report)} The filters do not apply here."))
+    if gaps := wording.gaps(report):
+        st.warning("  \n".join(map(plain, gaps)))
+    _tables(report)
+    _one_metric(data.project, report)
+
+
+def _report(view: View, listed: Listed) -> HarnessReport:
+    """`listed` changes as a run goes on, so the remembered report is never an old one."""
+    return harness_report(view.project, listed.goldset.name)
+
+
+def _tables(report: HarnessReport) -> None:
+    with st.card("Variants", caption="The cost is what the answers cost when first asked."):
+        _table(wording.variants_table(report), first_number=3)
+    if report.differences:
+        with st.card(
+            f"Differences from {plain(report.variants[0].name)}",
+            caption="On the conversations that both answered. The verdict is on giving the same "
+            "answer as people, and allows for the number of comparisons.",
+        ):
+            _table(wording.differences_table(report), first_number=3)
+    with st.card(
+        "Agreement with people",
+        caption="Kappa is agreement beyond chance: 0 is none and 1 is perfect.",
+    ):
+        _table(wording.agreement_table(report), first_number=2)
+
+
+def _one_metric(project: Project, report: HarnessReport) -> None:
+    first, *others = (variant.name for variant in report.variants)
+    row = st.container(horizontal=True)
+    metrics = [metric.name for metric in report.goldset.metrics]
+    metric = row.selectbox("Look closer at", metrics, format_func=title_of, width=320)
+    if others:
+        variant = row.selectbox("Variant", others, width=320) if len(others) > 1 else others[0]
+        caption = f"Where {variant} answered differently from {first}."
+        with st.card("Cases that flipped", caption=plain(caption)):
+            show_flips(project, report, variant, metric)
+    scores = [score for score in report.scores if score.metric == metric and score.n]
+    with (
+        st.card(
+            "Does confidence predict being right?",
+            caption="On the dotted line, a judge is right as often as it says. AUROC is the chance "
+            "that a right answer has more confidence than a wrong one: 0.5 is a coin toss.",
+        ),
+        st.grid(3 if len(scores) > 2 else 2, min_column_width=280) as grid,
+    ):
+        for score in scores:
+            with grid.cell():
+                st.markdown(f"**{plain(score.variant)}:** {wording.confidence_in_words(score)}")
+                st.caption(f"AUROC {wording.interval(score.auroc, '.2f')}")
+                show_chart(right_by_confidence(score.by_confidence), f"confidence {score.variant}")
+
+
+def _table(table: wording.Table, first_number: int) -> None:
+    headings, rows = table
+    results_table([h.removeprefix(">") for h in headings], rows, range(first_number, len(headings)))
+
+
+def _commands(project: Project, *lines: str) -> None:
+    text = "\n".join(project.command(f"harness {line}") for line in lines)
+    st.code(text, language=None, wrap_lines=True)

@@ -1,0 +1,1 @@
+"""Tries variants of the judge on a frozen goldset, apart from production."""

@@ -1,0 +1,57 @@
+"""Copies the labelled conversations and their labels, as they now stand, into a goldset."""
+
+import re
+from collections.abc import Collection
+from datetime import date
+
+from pipeline.model.errors import ChatgaugeError
+from pipeline.model.harness import Goldset
+from pipeline.model.metric import NOT_APPLICABLE
+from pipeline.project import Project
+from pipeline.store.conversations import find_masked
+from pipeline.store.goldsets import current_labels, read_goldsets, require_goldset, save_goldset
+
+_NAME = re.compile(r"\w[\w.-]{0,59}")
+
+
+def freeze(
+    project: Project,
+    name: str,
+    first_day: date | None = None,
+    last_day: date | None = None,
+    metrics: Collection[str] = (),
+) -> tuple[Goldset, int]:
+    """Also return how many of the labels were given before their conversation was revised."""
+    if not _NAME.fullmatch(name):
+        raise ChatgaugeError("A goldset's name has up to 60 letters, digits, dots and dashes.")
+    if unknown := sorted(set(metrics) - project.metrics.keys()):
+        raise ChatgaugeError(
+            f"There is no metric {unknown[0]}. Use one of: {', '.join(project.metrics)}."
+        )
+    allowed = {
+        metric.name: {*metric.values, NOT_APPLICABLE}
+        for metric in project.metrics.values()
+        if not metrics or metric.name in metrics
+    }
+    store = project.store
+    start = store.span_of(first_day)[0] if first_day else None
+    end = store.span_of(last_day)[1] if last_day else None
+    with store.write() as connection:
+        if name in read_goldsets(connection):
+            raise ChatgaugeError(f"The goldset {name} exists and never changes. Pick another name.")
+        found = [
+            (label, is_earlier)
+            for label, is_earlier in current_labels(connection, start, end)
+            if label.value in allowed.get(label.metric, ())
+        ]
+        if not found:
+            raise ChatgaugeError(
+                "There are no labels to freeze. Widen the dates or the metrics, or add labels "
+                "with chatgauge import labels FILE."
+            )
+        labels = [label for label, _ in found]
+        labelled = {label.metric for label in labels}
+        texts = find_masked(connection, {label.conversation_id for label in labels})
+        kept = [metric for metric in project.metrics.values() if metric.name in labelled]
+        save_goldset(connection, name, kept, texts.values(), labels)
+        return require_goldset(connection, name), sum(is_earlier for _, is_earlier in found)
