@@ -54,6 +54,7 @@ def main():
     parser.add_argument("--conversations", type=int, default=1800)
     size = parser.parse_args().conversations
     with TemporaryDirectory() as folder, JudgeServer() as server:
+        server.handle_error = lambda *_: None  # the kill breaks its connections
         workspace = Workspace(Path(folder, "project"))
         freeze_simulated(workspace, size)
         workspace.use_judge(server, SETTINGS)
