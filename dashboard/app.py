@@ -17,6 +17,7 @@ from dashboard.views import (
     compare,
     conversations,
     failures,
+    harness,
     importing,
     intents,
     metrics,
@@ -49,6 +50,7 @@ _SECTIONS = {
     "Trust in the judge": [
         _Page("Judge against people", "judge", "balance", agreement.render),
         _Page("NPS", "nps", "thumbs_up_down", nps.render),
+        _Page("Harness", "harness", "science", harness.render, False),
     ],
     "Set-up": [
         _Page("Metrics", "metrics", "rule", metrics.render),

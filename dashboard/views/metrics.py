@@ -1,13 +1,13 @@
 """What does the judge look for?"""
 
 import streamlit as st
-from pipeline.jobs.forecast import forecast
 
 from dashboard.components import guidance
 from dashboard.components.metric_editor import edit_metric
 from dashboard.components.progress import progress_bar
 from dashboard.components.text import plain
 from dashboard.data import Data
+from pipeline.jobs.forecast import forecast
 from pipeline.model.filters import Filters
 from pipeline.model.metric import POLICY_METRIC, title_of
 from pipeline.project import Project

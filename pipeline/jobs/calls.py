@@ -5,8 +5,8 @@ from contextlib import aclosing, asynccontextmanager
 from typing import Any
 
 from pipeline.judge.budget import Budget, cost_usd, guess_tokens, prompt_bytes, worst_case_usd
-from pipeline.judge.client import Ask, JudgeClient, Prompt
-from pipeline.judge.reply import Reply
+from pipeline.judge.client import JudgeClient
+from pipeline.judge.reply import Ask, Prompt, Reply
 from pipeline.model.settings import JudgeSettings
 from pipeline.project import Project
 from pipeline.store.batches import committed_today

@@ -8,16 +8,13 @@ import polars as pl
 from pipeline.jobs.account import Account
 from pipeline.jobs.calls import metered_calls
 from pipeline.jobs.verdicts import Task, open_tasks, register_configured_judge, save_verdicts
+from pipeline.judge.breaker import Breaker
 from pipeline.judge.budget import LimitReached
-from pipeline.judge.client import Ask
-from pipeline.judge.reply import Fault
+from pipeline.judge.reply import Ask
 from pipeline.judge.scorer import score
 from pipeline.model.errors import ChatgaugeError
 from pipeline.model.progress import Progress
 from pipeline.project import Project
-
-# When the server turns down this many conversations in a row, the fault is not in them.
-REFUSED_IN_A_ROW = 40
 
 
 class Judging:
@@ -28,7 +25,7 @@ class Judging:
         self._run_id = run_id
         self._account = account
         self._progress = progress
-        self._refused_in_a_row = 0
+        self._breaker = Breaker()
         self._total = 0
 
     def judge(self, queue: pl.DataFrame) -> None:
@@ -58,21 +55,13 @@ class Judging:
             except LimitReached as limit:
                 account.limit_reached = str(limit)
                 return
-            if card.fault and self._is_fatal(card.fault, account.judged > judged_before):
+            if self._breaker.must_stop(card.fault, account.judged > judged_before) and card.fault:
                 self._stop(card.fault.reason)
                 return
             save_verdicts(self._project, task, card, self._model, self._version)
             account.pending -= 1
             account.judged += card.fault is None
             account.failed += card.fault is not None
-            refused = card.fault is not None and card.fault.remedy in ("busy", "give_up")
-            self._refused_in_a_row = self._refused_in_a_row + 1 if refused else 0
-
-    def _is_fatal(self, fault: Fault, others_got_through: bool) -> bool:
-        """Such a fault is no verdict on the conversation, which stays pending."""
-        if fault.remedy == "unreachable":
-            return not others_got_through
-        return fault.remedy == "stop" or self._refused_in_a_row >= REFUSED_IN_A_ROW
 
     def _stop(self, reason: str) -> None:
         self._account.fault = self._account.fault or f"The judge stopped. {reason}."

@@ -8,7 +8,7 @@ from pipeline.jobs.account import Account
 from pipeline.jobs.calls import metered_calls
 from pipeline.jobs.publish import open_warehouse
 from pipeline.judge.budget import LimitReached
-from pipeline.judge.client import Ask
+from pipeline.judge.reply import Ask
 from pipeline.judge.schema import Answer
 from pipeline.judge.scorer import score
 from pipeline.model.errors import ChatgaugeError

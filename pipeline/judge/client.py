@@ -2,7 +2,6 @@
 
 import os
 import re
-from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import suppress
 from ipaddress import ip_address
 from typing import Any
@@ -11,12 +10,9 @@ from urllib.parse import urlsplit
 import openai
 
 from pipeline.judge.budget import Tokens
-from pipeline.judge.reply import Fault, Reply, read_completion, status_fault
+from pipeline.judge.reply import Fault, Prompt, Reply, read_completion, status_fault
 from pipeline.model.errors import ChatgaugeError
 from pipeline.model.settings import JudgeSettings
-
-Prompt = Sequence[Mapping[str, str]]
-Ask = Callable[[Prompt, dict[str, Any]], Awaitable[Reply]]  # with the answer's schema
 
 ALTERNATIVE_TOKENS = 5
 

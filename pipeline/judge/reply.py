@@ -1,7 +1,7 @@
 """A server's reply, with whatever went wrong put into words."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -34,6 +34,10 @@ class Reply:
     tokens: Tokens | None = field(default_factory=Tokens)  # None: used, but not reported
     fault: Fault | None = None
     logprobs: Sequence[Token] = ()
+
+
+Prompt = Sequence[Mapping[str, str]]
+Ask = Callable[[Prompt, dict[str, Any]], Awaitable[Reply]]  # with the answer's schema
 
 
 class _Message(BaseModel):

@@ -6,9 +6,8 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from pipeline.judge.client import Ask
 from pipeline.judge.probabilities import verdict_probability
-from pipeline.judge.reply import Fault, Remedy, Reply
+from pipeline.judge.reply import Ask, Fault, Remedy, Reply
 from pipeline.judge.rubric import Rubric
 from pipeline.judge.schema import Answer, read_answers
 from pipeline.judge.transcript import MAX_TRANSCRIPT_CHARS, shorten, size_of, transcript_of

@@ -19,7 +19,7 @@ from pipeline.store import tables
 
 T = TypeVar("T")
 
-SCHEMA_VERSION = "0003"
+SCHEMA_VERSION = "0001"
 BUSY_TIMEOUT_SECONDS = 60
 IDS_PER_QUERY = 2_000
 

@@ -60,7 +60,7 @@ def read_notes(connection: Connection, ids: Sequence[str]) -> dict[str, list[Row
 def replace_note(connection: Connection, note: Row[Any], text: str) -> None:
     # Matching the old text too leaves alone a note that a reviewer has rewritten meanwhile.
     is_this = [rating.c[name] == value for name, value in note._asdict().items()]
-    connection.execute(rating.update().where(*is_this).values(reason=text))
+    connection.execute(rating.update().where(*is_this).values(reason=text, flaw=None))
 
 
 def replace_waiting_facts(connection: Connection, masked: Masked) -> None:
@@ -82,6 +82,8 @@ def replace_conversation(connection: Connection, masked: Masked, measures: Measu
         .where(transcript.c.conversation_id == text.id)
         .values(messages=text.messages, placeholders=masked.placeholders)
     )
+    # The judge's few words for a flaw are not worth masking again: its reasons stand in for them.
+    connection.execute(rating.update().where(rating.c.conversation_id == text.id).values(flaw=None))
 
 
 def drop_intent_models(store: Store, connection: Connection) -> None:

@@ -9,6 +9,7 @@ from tests.support.workspace import chatgauge
 PAGES = {
     "": "Which criteria fail",
     "failures": "conversations fell short",
+    "harness": "Cases that flipped",
     "metrics": "Add or reword a metric",
     "conversations": "flagged by the judge, people or signals",
     "intents": "The most users are let down in",

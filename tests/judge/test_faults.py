@@ -6,18 +6,8 @@ import time
 
 import pytest
 
-from tests.support.judge_server import JudgeServer, error
+from tests.support.judge_server import FAULTS, JudgeServer, error
 from tests.support.workspace import COMMAND, chat
-
-FAULTS = {
-    "HTTP 500": lambda r: error(500),
-    "HTTP 429": lambda r: error(429),
-    "cut off": lambda r: r.reply('{"utility": {"reas', finish_reason="length"),
-    "refused: I cannot": lambda r: r.reply(None, refusal="I cannot."),
-    "was empty": lambda r: r.reply(""),
-    "not a chat completion": lambda r: (200, b""),
-    "did not fit the schema": lambda r: r.reply("It went well, I think."),
-}
 
 
 def coverage(workspace, metric="utility"):

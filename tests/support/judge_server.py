@@ -49,6 +49,18 @@ def error(status, message="Something went wrong", code=None):
     return status, {"error": {"message": message, "code": code}}
 
 
+# By words that the recorded reason has.
+FAULTS = {
+    "HTTP 500": lambda r: error(500),
+    "HTTP 429": lambda r: error(429),
+    "cut off": lambda r: r.reply('{"utility": {"reas', finish_reason="length"),
+    "refused: I cannot": lambda r: r.reply(None, refusal="I cannot."),
+    "was empty": lambda r: r.reply(""),
+    "not a chat completion": lambda r: (200, b""),
+    "did not fit the schema": lambda r: r.reply("It went well, I think."),
+}
+
+
 class JudgeServer(ThreadingHTTPServer):
     request_queue_size = 512
 
@@ -57,6 +69,9 @@ class JudgeServer(ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
         self.requests = []
         self.respond = Request.scored
+
+    def handle_error(self, *_):
+        """A killed client leaves half a request."""
 
     def __enter__(self):
         threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()

@@ -5,22 +5,19 @@ from __future__ import annotations
 import asyncio
 import json
 from hashlib import sha256
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from weakref import WeakValueDictionary
 
 from pipeline.jobs.harness.plan import Question
 from pipeline.judge.budget import Tokens, cost_usd, guess_tokens, prompt_bytes
 from pipeline.judge.probabilities import verdict_probability
-from pipeline.judge.reply import Reply
+from pipeline.judge.reply import Ask, Prompt, Reply
 from pipeline.judge.schema import read_answers, read_object
 from pipeline.judge.scorer import Scorecard, score
 from pipeline.model.harness import Usage
 from pipeline.model.settings import JudgeSettings
 from pipeline.store import harness_runs
 from pipeline.store.database import Store
-
-if TYPE_CHECKING:
-    from pipeline.judge.client import Ask, Prompt
 
 
 class ReplyCache:

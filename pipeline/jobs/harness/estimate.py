@@ -9,8 +9,7 @@ from typing import Any
 from pipeline.jobs.harness.cache import ReplyCache, request_digest, usage_of
 from pipeline.jobs.harness.plan import Plan, Variant
 from pipeline.judge.budget import USUAL_BYTES_PER_TOKEN, LimitReached, Tokens, prompt_bytes
-from pipeline.judge.client import Prompt
-from pipeline.judge.reply import Reply
+from pipeline.judge.reply import Prompt, Reply
 from pipeline.model.harness import Usage
 from pipeline.project import Project
 from pipeline.store.batches import committed_today

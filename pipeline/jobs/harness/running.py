@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 from pipeline.jobs.account import Account
 from pipeline.jobs.harness.cache import ReplyCache
 from pipeline.jobs.harness.plan import Plan, Question, Variant
+from pipeline.judge.breaker import Breaker
 from pipeline.judge.budget import LimitReached
 from pipeline.judge.reply import Fault, Reply
 from pipeline.judge.scorer import Scorecard
@@ -22,15 +23,12 @@ from pipeline.project import Project
 from pipeline.store.harness_runs import clear_results, save_results, save_run
 from pipeline.store.runs import finish_run, spend_of_run, start_run
 
-if TYPE_CHECKING:
-    from pipeline.judge.client import Ask, Prompt
+from pipeline.judge.reply import Ask, Prompt
 
     Connect = Callable[[Project, int, JudgeSettings], AbstractAsyncContextManager[Ask]]
 
 # A kill loses at most these, and the cache gives them back for nothing.
 RESULTS_PER_WRITE = 200
-# When the server turns down this many questions in a row, the fault is not in them.
-REFUSED_IN_A_ROW = 40
 
 
 def run_plan(
@@ -58,7 +56,7 @@ class _Asking:
         self._cache = ReplyCache(project.store)
         self._unsaved: list[Result] = []
         self._total = plan.answers
-        self._replies = self._refused_in_a_row = 0
+        self._replies, self._breaker = 0, Breaker()
         self.account = Account(pending=self._total)
 
     async def ask_all(self) -> None:
@@ -108,21 +106,13 @@ class _Asking:
                 if not self._stopped:
                     self.account.limit_reached = str(limit)
                 continue
-            if card.fault and self._is_fatal(card.fault, self._replies > replies_before):
+            if self._breaker.must_stop(card.fault, self._replies > replies_before) and card.fault:
                 why = f"{question.variant.summary.name}: {card.fault.reason}"
                 self.account.fault = self.account.fault or why
             else:
                 self._keep(question, card, usage)
 
-    def _is_fatal(self, fault: Fault, others_got_through: bool) -> bool:
-        """Such a fault is no answer to the question, which stays pending."""
-        if fault.remedy == "unreachable":
-            return not others_got_through
-        return fault.remedy == "stop" or self._refused_in_a_row >= REFUSED_IN_A_ROW
-
     def _keep(self, question: Question, card: Scorecard, usage: Usage) -> None:
-        refused = card.fault is not None and card.fault.remedy in ("busy", "give_up")
-        self._refused_in_a_row = self._refused_in_a_row + 1 if refused else 0
         share, why_not = usage.shared_by(len(question.labelled)), card.fault and card.fault.reason
         for metric in question.labelled:
             answer = card.answers.get(metric)

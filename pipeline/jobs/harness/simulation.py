@@ -6,12 +6,12 @@ import json
 from contextlib import nullcontext
 from datetime import date, timedelta
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from pipeline.jobs.harness.freeze import freeze
 from pipeline.jobs.harness.plan import make_plan
 from pipeline.jobs.harness.running import run_plan
-from pipeline.judge.reply import Reply
+from pipeline.judge.reply import Prompt, Reply
 from pipeline.judge.transcript import as_json, transcript_of
 from pipeline.model.metric import Metric
 from pipeline.model.progress import Progress
@@ -21,9 +21,6 @@ from pipeline.project import Project
 from pipeline.sample.dice import Dice
 from pipeline.store.goldsets import read_goldsets, read_labels, read_texts
 from pipeline.store.ratings import read_ratings
-
-if TYPE_CHECKING:
-    from pipeline.judge.client import Prompt
 
 GOLDSET = "simulated"
 DAYS = 14

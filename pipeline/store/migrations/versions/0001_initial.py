@@ -9,6 +9,22 @@ down_revision = None
 
 def upgrade() -> None:
     op.create_table(
+        "batch",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.Column("judge_version", sa.Text(), nullable=False),
+        sa.Column("model", sa.Text(), nullable=False),
+        sa.Column("metrics", sa.JSON(), nullable=False),
+        sa.Column("destination", sa.Text(), nullable=False),
+        sa.Column("status", sa.Text(), nullable=False),
+        sa.Column("expires_at", sa.DateTime()),
+        sa.Column("file_id", sa.Text()),
+        sa.Column("remote_id", sa.Text()),
+        sa.Column("closed_at", sa.DateTime()),
+        sa.Column("reason", sa.Text()),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_table(
         "conversation",
         sa.Column("id", sa.Text(), nullable=False),
         sa.Column("revision", sa.Integer(), nullable=False),
@@ -55,6 +71,22 @@ def upgrade() -> None:
         sa.Column("day", sa.Date(), nullable=False),
         sa.PrimaryKeyConstraint("id"),
     )
+    op.create_table(
+        "goldset",
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("frozen_at", sa.DateTime(), nullable=False),
+        sa.Column("metrics", sa.JSON(), nullable=False),
+        sa.PrimaryKeyConstraint("name"),
+    )
+    op.create_table(
+        "harness_reply",
+        sa.Column("digest", sa.LargeBinary(), nullable=False),
+        sa.Column("conversation_id", sa.Text(), nullable=False),
+        sa.Column("answers", sa.JSON(), nullable=False),
+        sa.Column("usage", sa.JSON(), nullable=False),
+        sa.PrimaryKeyConstraint("digest"),
+    )
+    op.create_index("ix_harness_reply_conversation_id", "harness_reply", ["conversation_id"])
     op.create_table(
         "intent_label",
         sa.Column("conversation_id", sa.Text(), nullable=False),
@@ -156,6 +188,80 @@ def upgrade() -> None:
         sa.Column("facts", sa.JSON(), nullable=False),
         sa.Column("placeholders", sa.JSON(), nullable=False),
         sa.PrimaryKeyConstraint("conversation_id"),
+    )
+    op.create_table(
+        "batch_request",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("batch_id", sa.Text(), nullable=False),
+        sa.Column("conversation_id", sa.Text(), nullable=False),
+        sa.Column("revision", sa.Integer(), nullable=False),
+        sa.Column("selection", sa.Text(), nullable=False),
+        sa.Column("metrics", sa.JSON(), nullable=False),
+        sa.Column("messages", sa.Integer(), nullable=False),
+        sa.Column("prompt_chars", sa.Integer(), nullable=False),
+        sa.Column("transcript_chars", sa.Integer(), nullable=False),
+        sa.Column("is_shortened", sa.Boolean(), nullable=False),
+        sa.Column("reserved_usd", sa.Double()),
+        sa.Column("outcome", sa.Text()),
+        sa.ForeignKeyConstraint(
+            ["batch_id"],
+            ["batch.id"],
+        ),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_index("ix_batch_request_batch_id", "batch_request", ["batch_id"])
+    op.create_table(
+        "goldset_label",
+        sa.Column("goldset", sa.Text(), nullable=False),
+        sa.Column("conversation_id", sa.Text(), nullable=False),
+        sa.Column("metric", sa.Text(), nullable=False),
+        sa.Column("rater", sa.Text(), nullable=False),
+        sa.Column("value", sa.Text(), nullable=False),
+        sa.Column("note", sa.Text(), nullable=False),
+        sa.Column("rated_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["goldset"],
+            ["goldset.name"],
+        ),
+        sa.PrimaryKeyConstraint("goldset", "conversation_id", "metric", "rater"),
+    )
+    op.create_table(
+        "goldset_text",
+        sa.Column("goldset", sa.Text(), nullable=False),
+        sa.Column("conversation_id", sa.Text(), nullable=False),
+        sa.Column("conversation", sa.JSON(), nullable=False),
+        sa.Column("placeholders", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["goldset"],
+            ["goldset.name"],
+        ),
+        sa.PrimaryKeyConstraint("goldset", "conversation_id"),
+    )
+    op.create_table(
+        "harness_result",
+        sa.Column("goldset", sa.Text(), nullable=False),
+        sa.Column("conversation_id", sa.Text(), nullable=False),
+        sa.Column("metric", sa.Text(), nullable=False),
+        sa.Column("variant", sa.Text(), nullable=False),
+        sa.Column("value", sa.Text()),
+        sa.Column("confidence", sa.Double()),
+        sa.Column("reason", sa.Text(), nullable=False),
+        sa.Column("usage", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["goldset"],
+            ["goldset.name"],
+        ),
+        sa.PrimaryKeyConstraint("goldset", "conversation_id", "metric", "variant"),
+    )
+    op.create_table(
+        "harness_run",
+        sa.Column("goldset", sa.Text(), nullable=False),
+        sa.Column("run", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["goldset"],
+            ["goldset.name"],
+        ),
+        sa.PrimaryKeyConstraint("goldset"),
     )
     op.create_table(
         "judge_call",
