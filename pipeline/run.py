@@ -8,9 +8,11 @@ from pipeline.ingest.sources import Source
 from pipeline.jobs.account import Account
 from pipeline.jobs.forecast import Forecast, forecast
 from pipeline.jobs.intents import assign_intents
+from pipeline.jobs.judging import Judging
 from pipeline.jobs.load import load
 from pipeline.jobs.publish import publish
 from pipeline.jobs.rehearsal import rehearsal
+from pipeline.jobs.topic_naming import name_topics
 from pipeline.jobs.verdicts import unasked_queue
 from pipeline.model.progress import Progress, no_progress
 from pipeline.prepare.workers import PROCESSES_FROM_BYTES
@@ -109,9 +111,6 @@ def _judge_sample(project: Project, run_id: int, account: Account, progress: Pro
     queue = unasked_queue(project)
     if queue.is_empty():
         return
-    # Imported here: the LLM client takes a second to load, and many runs never call it.
-    from pipeline.jobs.judging import Judging
-
     try:
         Judging(project, run_id, account, progress).judge(queue)
     finally:
@@ -122,6 +121,4 @@ def _name_topics(project: Project, run_id: int, account: Account) -> None:
     with project.store.read() as connection:
         model = latest_intent_model(connection)
     if model and model.wants_names and not account.fault:
-        from pipeline.jobs.topic_naming import name_topics
-
         name_topics(project, run_id)

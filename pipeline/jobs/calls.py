@@ -5,7 +5,6 @@ from contextlib import aclosing, asynccontextmanager
 from typing import Any
 
 from pipeline.judge.budget import Budget, cost_usd, guess_tokens, prompt_bytes, worst_case_usd
-from pipeline.judge.client import JudgeClient
 from pipeline.judge.reply import Ask, Prompt, Reply
 from pipeline.model.settings import JudgeSettings
 from pipeline.project import Project
@@ -18,6 +17,9 @@ async def metered_calls(
     project: Project, run_id: int, settings: JudgeSettings | None = None
 ) -> AsyncIterator[Ask]:
     """Hold the run lock while this is open: the day's spending is read only once."""
+    # Imported here: the OpenAI library takes a second to load, and many runs never call it.
+    from pipeline.judge.client import JudgeClient
+
     settings = settings or project.settings.judge
     budget, model = Budget(settings, *committed_today(project.store)), str(settings.model)
 

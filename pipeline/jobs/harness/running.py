@@ -7,14 +7,14 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import AbstractAsyncContextManager
 from dataclasses import asdict, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from pipeline.jobs.account import Account
 from pipeline.jobs.harness.cache import ReplyCache
 from pipeline.jobs.harness.plan import Plan, Question, Variant
 from pipeline.judge.breaker import Breaker
 from pipeline.judge.budget import LimitReached
-from pipeline.judge.reply import Fault, Reply
+from pipeline.judge.reply import Ask, Prompt, Reply
 from pipeline.judge.scorer import Scorecard
 from pipeline.model.harness import HarnessRun, Result, Usage
 from pipeline.model.progress import Progress, no_progress
@@ -23,9 +23,7 @@ from pipeline.project import Project
 from pipeline.store.harness_runs import clear_results, save_results, save_run
 from pipeline.store.runs import finish_run, spend_of_run, start_run
 
-from pipeline.judge.reply import Ask, Prompt
-
-    Connect = Callable[[Project, int, JudgeSettings], AbstractAsyncContextManager[Ask]]
+Connect = Callable[[Project, int, JudgeSettings], AbstractAsyncContextManager[Ask]]
 
 # A kill loses at most these, and the cache gives them back for nothing.
 RESULTS_PER_WRITE = 200
