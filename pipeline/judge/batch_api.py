@@ -1,7 +1,7 @@
 """The Files and Batches API, reached through the judge's client and so under its key rules."""
 
 import asyncio
-from collections.abc import Coroutine
+from collections.abc import Awaitable
 from contextlib import suppress
 from datetime import datetime, timedelta
 from typing import IO, Any, TypeVar
@@ -120,15 +120,18 @@ class BatchApi:
                 return None
             after = last.id
 
-    def _read(self, shape: type[M], call: Coroutine[Any, Any, Any]) -> M:
+    def _read(self, shape: type[M], call: Awaitable[Any]) -> M:
         try:
             return shape.model_validate_json(self._call(call))
         except ValidationError:
             raise BatchApiError("The server's reply was not from a Batch API") from None
 
-    def _call(self, call: Coroutine[Any, Any, Any]) -> bytes:
+    def _call(self, call: Awaitable[Any]) -> bytes:
+        async def content() -> bytes:
+            return bytes((await call).content)
+
         try:
-            return bytes(self._loop.run(call).content)
+            return self._loop.run(content())
         except openai.APIError as error:
             status = error.status_code if isinstance(error, openai.APIStatusError) else None
             fault = self._client.fault_of(error)

@@ -5,8 +5,6 @@ from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
-from genai_prices import Usage, calc_price
-
 from pipeline.model.settings import JudgeSettings
 
 FEWEST_BYTES_PER_TOKEN = 2
@@ -28,6 +26,8 @@ class Tokens:
 
 def cost_usd(model: str, tokens: Tokens) -> float | None:
     """The list price, or None for a model whose price is unknown."""
+    from genai_prices import Usage, calc_price  # slow to load, and many runs price nothing
+
     usage = Usage(
         input_tokens=tokens.input,
         output_tokens=tokens.output,
