@@ -20,6 +20,7 @@ from tests.support.browser import chromium, open_page, serving, wait_for
 DAYS, JUDGED_A_DAY = 365, 500
 # Each page, with words that are among the last that it draws.
 PAGES = {
+    "What goes wrong": "fell short",
     "Conversations": "flagged by the judge",
     "Intents": "Rename or merge",
     "Judge against people": "Where they differ",

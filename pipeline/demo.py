@@ -27,11 +27,11 @@ def build_demo(folder: Path, scenario: Scenario, progress: Progress = no_progres
     if not (folder / SETTINGS_FILE).exists():
         (folder / SETTINGS_FILE).write_text(SETTINGS, encoding="utf-8")
     project = Project(folder)
-    # First, so that no time goes into discovering intents.
+    # These wait for their conversations, so that intents are learned and facts published only once.
     import_intents(project, files.intents, progress)
-    run(project, find_sources([files.conversations], project.settings), progress=progress)
     import_labels(project, files.labels, progress, random=True)
     import_surveys(project, files.surveys, progress)
     import_verdicts(project, files.verdicts, progress)
+    run(project, find_sources([files.conversations], project.settings), progress=progress)
     simulate_harness(project, scenario.last_day, progress)
     return project

@@ -1,3 +1,5 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
 from tests.support.browser import open_page, serving, wait_for
@@ -112,7 +114,9 @@ def test_an_intent_can_be_corrected_and_renamed(hostile):
 
 def test_a_metric_is_tried_saved_and_backfilled_on_its_page(browser, workspace, judge_server):
     workspace.use_judge(judge_server, 'metrics = ["utility"]')
-    workspace.load(chat(f"c{n}") for n in range(12))
+    # In a thread, since Playwright runs an event loop in this one and the judge needs its own.
+    with ThreadPoolExecutor() as thread:
+        thread.submit(workspace.load, [chat(f"c{n}") for n in range(12)]).result()
     with serving("dashboard", "--project", workspace.folder) as url:
         page = open_page(browser, url)
         page.goto("/metrics")
