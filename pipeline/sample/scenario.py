@@ -10,7 +10,7 @@ class Scenario:
 
     seed: int = 7
     days: int = 60
-    per_day: int = 65  # the mean over a week
+    per_day: int = 50  # the mean over a week
     last_day: date = date(2026, 12, 13)
     planted: bool = True  # False: the two models are equal and there is no incident
     old_model: str = "marmot-1"

@@ -52,7 +52,7 @@ def mask_text(
 ) -> str:
     """Mask a note about a conversation, with the placeholders that the conversation has."""
     read = _read_note if len(text) <= _LONGEST_CACHED_NOTE else _read_note.__wrapped__
-    transcript, hashed = read(text, key, tuple(privacy.patterns.items()))
+    transcript, hashed = read(text, key, tuple(privacy.patterns.items()), bool(known))
     if not transcript.findings and hashed.keys().isdisjoint(known):
         return text
     masked = _mask(transcript, _placeholders_for(transcript, key, known), hashed, privacy)
@@ -60,9 +60,11 @@ def mask_text(
 
 
 @lru_cache(maxsize=2048)  # a judge gives the same reason for many conversations
-def _read_note(text: str, key: Key, patterns: Patterns) -> tuple[Transcript, _HashedPhrases]:
+def _read_note(
+    text: str, key: Key, patterns: Patterns, has_known: bool
+) -> tuple[Transcript, _HashedPhrases]:
     transcript = detect([Passage(plain(text), "note")], patterns)
-    return transcript, hashed_phrases(transcript, key)
+    return transcript, hashed_phrases(transcript, key) if has_known else {}
 
 
 def _is_distinctive(user_id: str) -> bool:
