@@ -10,6 +10,7 @@ from pipeline.ingest.items import SetAside
 from pipeline.ingest.sources import Source
 from pipeline.ingest.stream import Unreadable, link_digest, read_sources
 from pipeline.jobs.account import LISTED_REJECTIONS, Account
+from pipeline.jobs.early_notes import mask_early_notes
 from pipeline.model.conversation import Rejected
 from pipeline.model.errors import ChatgaugeError
 from pipeline.model.prepared import Prepared, Raw
@@ -99,7 +100,9 @@ class _Loader:
         self._arrivals.update(["duplicates"] * (len(self._batch) - len(unseen)))
         self._batch, self._batch_chars, self._rejected = [], 0, []
         while len(self._in_flight) > keep_in_flight:
-            self._arrivals.update(save_conversations(store, self._in_flight.popleft().result()))
+            prepared = self._in_flight.popleft().result()
+            mask_early_notes(self._project, prepared)
+            self._arrivals.update(save_conversations(store, prepared))
 
     def _unseen(self) -> list[Raw]:
         """Masking is the dear step, so known records are dropped before it."""

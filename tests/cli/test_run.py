@@ -67,6 +67,12 @@ def test_no_raw_text_reaches_the_project_or_its_exports(workspace):
     assert exports[0][0]["messages"][1]["content"] == "Thanks, [PERSON_1]. Which card?"
 
 
+def test_a_note_that_came_first_loses_the_values_that_its_conversation_reveals(workspace):
+    workspace.import_rows("labels", [("c1", "utility", 1, "r1", "It leaked bluegiraffe")])
+    workspace.load([chat("c1", "My password is bluegiraffe", "Thanks.")])
+    assert workspace.exported("ratings")[0]["reason"] == "It leaked [SECRET_1]"
+
+
 def test_a_bad_line_is_rejected_with_its_number_while_the_rest_loads(workspace):
     lines = [chat("a"), '{"id": "b", "messages": [secret words', "", {"messages": []}, chat("c")]
     result = workspace.load(lines)
