@@ -14,9 +14,17 @@ Case ref;Party;Wording;Channel
 """
 
 
-def choose(page, label, option):
-    page.get_by_role("combobox", name=label, exact=True).click()
+def pick(page, label, option):
+    """By typing: a click can scroll the page, and scrolling closes the list."""
+    box = page.get_by_role("combobox", name=label, exact=True)
+    box.click()
+    box.clear()
+    box.press_sequentially(option, delay=30)
     page.get_by_role("option", name=option, exact=True).click()
+
+
+def choose(page, label, option):
+    pick(page, label, option)
     wait_for(page, "Columns and senders")
 
 
@@ -103,8 +111,8 @@ def test_an_intent_can_be_corrected_and_renamed(hostile):
     wait_for(page, "· Greeting ·")
 
     page.goto("/intents")
-    page.get_by_role("combobox", name="One intent to rename").click()
-    page.get_by_role("option", name="Greeting").click()
+    wait_for(page, "Rename or merge")
+    pick(page, "One intent to rename, or several to merge", "Greeting")
     page.keyboard.press("Escape")
     page.get_by_role("textbox", name="New name").fill("Hello")
     page.get_by_role("button", name="Save").click()
