@@ -14,22 +14,13 @@ from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from benchmarks.judging import METRICS
 from pipeline.judge.library import active_metrics
 from pipeline.model.settings import parse_settings
 from pipeline.sample.generate import Scenario, simulate
 from tests.support.judge_server import JudgeServer
 from tests.support.workspace import COMMAND, Workspace
 
-METRICS = [
-    "utility",
-    "relevant",
-    "context_aware",
-    "well_formatted",
-    "accurate",
-    "proper_execution",
-    "task_completed",
-    "predicted_nps",
-]
 SETTINGS = f"metrics = {json.dumps(METRICS)}"
 
 

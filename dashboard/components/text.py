@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from datetime import datetime
 from html import escape
 from typing import Literal
+from zoneinfo import ZoneInfo
 
 import streamlit as st
 
@@ -32,6 +34,10 @@ def chip(text: str, tone: Tone = "") -> Html:
 
 def muted(*parts: object) -> Html:
     return tag("div", " · ".join(str(part) for part in parts if part), css="muted")
+
+
+def start_in_words(started_at: datetime | None, zone: ZoneInfo) -> str:
+    return f"{started_at.astimezone(zone):%b %d, %Y %H:%M}" if started_at else "No date"
 
 
 def counted(count: int, noun: str) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 
 from dashboard.components import guidance, intent_editing, transcript
-from dashboard.components.text import Html, chip, counted, muted, plain, tag
+from dashboard.components.text import Html, chip, counted, muted, plain, start_in_words, tag
 from dashboard.data import Data
 from pipeline.model.filters import Filters
 from pipeline.reports.conversation import ConversationDetail, conversation_detail
@@ -105,8 +105,7 @@ def _ratings(data: Data, detail: ConversationDetail) -> None:
 
 
 def _about(data: Data, facts: Mapping[str, Any]) -> Html:
-    started = facts["started_at"] and facts["started_at"].astimezone(data.project.settings.zone)
-    when = f"{started:%b %d, %Y %H:%M}" if started else "No date"
+    when = start_in_words(facts["started_at"], data.project.settings.zone)
     return muted(
         when, facts["agent"], facts["model"], facts["intent"], counted(facts["turns"], "turn")
     )

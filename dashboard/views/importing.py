@@ -10,7 +10,7 @@ from dashboard.components import transcript
 from dashboard.components.links import page_at
 from dashboard.components.mapping import corrected_settings, with_date_order
 from dashboard.components.progress import progress_bar
-from dashboard.components.text import counted, muted, plain, results_table, tag
+from dashboard.components.text import counted, muted, plain, results_table, start_in_words, tag
 from pipeline.ingest.sources import file_source, is_json
 from pipeline.jobs.account import LISTED_REJECTIONS, Account
 from pipeline.jobs.preview import Preview, preview
@@ -113,9 +113,7 @@ def _rejections(rows: list[Rejected], count: int) -> None:
 
 
 def _show(c: Conversation, settings: Settings) -> None:
-    when = (
-        f"{c.started_at.astimezone(settings.zone):%b %d, %Y %H:%M}" if c.started_at else "No date"
-    )
+    when = start_in_words(c.started_at, settings.zone)
     fields = {"id": c.id, "user": c.user_id, "agent": c.agent, "model": c.model, "task": c.task_id}
     known = [*fields.items(), *c.tags.items(), *c.outcomes.items()]
     about = muted(when, *(f"{name}: {value}" for name, value in known if value is not None))

@@ -1,13 +1,14 @@
 """Shows how files would be read and masked, without storing anything."""
 
 import secrets
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
 from pipeline.ingest.items import Item
 from pipeline.ingest.sources import Source
 from pipeline.ingest.stream import Unreadable, read_sources
+from pipeline.ingest.tables.rows import OnProgress
 from pipeline.model.conversation import Conversation, Rejected
 from pipeline.model.key import Key
 from pipeline.model.prepared import Raw
@@ -32,7 +33,7 @@ def preview(sources: Sequence[Source], settings: Settings) -> Preview:
     result, key = Preview(), Key(secrets.token_bytes(32))
 
     def start_of(source: Source) -> Source:
-        def read(on_progress: Callable[[float], None]) -> Iterator[Item]:
+        def read(on_progress: OnProgress) -> Iterator[Item]:
             items = source.read(on_progress)
             yield from islice(items, RECORDS_READ)
             result.is_partial |= next(items, None) is not None

@@ -32,8 +32,9 @@ class Tried:
 
 def try_metric(project: Project, metric: Metric, filters: Filters) -> tuple[list[Tried], Spend]:
     """Half are the worst flagged and half the newest, so that both verdicts are likely to show."""
+    warehouse = open_warehouse(project)
     worst, newest = (
-        list_conversations(open_warehouse(project), filters, "", worst_first, 0, size)
+        list_conversations(warehouse, filters, "", worst_first, 0, size)
         for worst_first, size in ((True, SIZE // 2), (False, SIZE))
     )
     openings = dict([*worst.select("id", "opening").rows(), *newest.select("id", "opening").rows()])

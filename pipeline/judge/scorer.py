@@ -12,6 +12,7 @@ from pipeline.judge.rubric import Rubric
 from pipeline.judge.schema import Answer, read_answers
 from pipeline.judge.transcript import MAX_TRANSCRIPT_CHARS, shorten, size_of, transcript_of
 from pipeline.model.conversation import Message
+from pipeline.model.metric import Metric
 
 TRIES: dict[Remedy, int] = {"retry": 4, "busy": 5, "unreachable": 3, "shorten": 8}
 FIRST_WAIT_SECONDS = 0.5
@@ -54,20 +55,29 @@ def read_reply(reply: Reply, rubric: Rubric, messages: int, *, is_shortened: boo
     """`messages` is how many the conversation has: a model can cite one that is not there."""
     if reply.fault:
         return Scorecard(fault=reply.fault)
-    answers = read_answers(reply.text, rubric.metrics)
-    for metric in rubric.metrics:
-        if answer := answers.get(metric.name):
-            probability = verdict_probability(reply.logprobs, metric) if reply.logprobs else None
-            answers[metric.name] = replace(
-                answer,
-                reasoning=f"{answer.reasoning} {_SHORTENED}" if is_shortened else answer.reasoning,
-                confidence=answer.confidence if probability is None else probability,
-                turn=answer.turn if (answer.turn or 0) <= messages else None,
-            )
+    answers = {
+        name: replace(
+            answer,
+            reasoning=f"{answer.reasoning} {_SHORTENED}" if is_shortened else answer.reasoning,
+            turn=answer.turn if (answer.turn or 0) <= messages else None,
+        )
+        for name, answer in answers_in(reply, rubric.metrics).items()
+    }
     is_whole = len(answers) == len(rubric.metrics)
     return Scorecard(
         answers, None if is_whole else Fault("The reply did not fit the schema", "retry")
     )
+
+
+def answers_in(reply: Reply, metrics: Sequence[Metric]) -> dict[str, Answer]:
+    """The valid ones. Token probabilities, where the reply has them, replace stated confidence."""
+    answers = read_answers(reply.text, metrics)
+    for metric in metrics:
+        if reply.logprobs and metric.name in answers:
+            probability = verdict_probability(reply.logprobs, metric)
+            if probability is not None:
+                answers[metric.name] = replace(answers[metric.name], confidence=probability)
+    return answers
 
 
 def _wait_seconds(fault: Fault, tries: int) -> float:

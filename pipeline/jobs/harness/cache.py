@@ -10,10 +10,9 @@ from weakref import WeakValueDictionary
 
 from pipeline.jobs.harness.plan import Question
 from pipeline.judge.budget import Tokens, cost_usd, guess_tokens, prompt_bytes
-from pipeline.judge.probabilities import verdict_probability
 from pipeline.judge.reply import Ask, Prompt, Reply
-from pipeline.judge.schema import read_answers, read_object
-from pipeline.judge.scorer import Scorecard, score
+from pipeline.judge.schema import read_object
+from pipeline.judge.scorer import Scorecard, answers_in, score
 from pipeline.model.harness import Usage
 from pipeline.model.settings import JudgeSettings
 from pipeline.store import harness_runs
@@ -70,14 +69,13 @@ def _valid_answers(
     if reply.fault:
         return {}
     asked = [metric for metric in question.rubric.metrics if metric.name in schema["properties"]]
-    valid, sent, answers = read_answers(reply.text, asked), read_object(reply.text), {}
-    for metric in asked:
-        if answer := valid.get(metric.name):
-            probability = verdict_probability(reply.logprobs, metric) if reply.logprobs else None
-            answers[metric.name] = {
-                "reasoning": answer.reasoning,
-                "verdict": sent[metric.name]["verdict"],
-                "confidence": answer.confidence if probability is None else probability,
-                "turn": answer.turn or 0,
-            }
-    return answers
+    sent = read_object(reply.text)
+    return {
+        name: {
+            "reasoning": answer.reasoning,
+            "verdict": sent[name]["verdict"],
+            "confidence": answer.confidence,
+            "turn": answer.turn or 0,
+        }
+        for name, answer in answers_in(reply, asked).items()
+    }

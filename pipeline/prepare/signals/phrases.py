@@ -11,12 +11,3 @@ def one_of(phrases: str) -> str:
     """
     alternatives = filter(None, map(str.strip, re.split(r"[;\n]", phrases)))
     return _GROUP.sub("(?:", f"({'|'.join(alternatives)})")
-
-
-def any_phrase(phrases: str) -> re.Pattern[str]:
-    """Find any of the phrases as whole words."""
-    return re.compile(rf"\b{one_of(phrases)}(?!\w)")
-
-
-SENTENCE_START = r"(?<![^.,!?\n] )(?<![^.,!?\n ])"
-SENTENCE_END = r"(?= ?([.,!?\n]|$))"
