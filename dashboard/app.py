@@ -14,8 +14,10 @@ from dashboard.components.text import plain
 from dashboard.data import Data, current_data
 from dashboard.views import (
     agreement,
+    alerts,
     compare,
     conversations,
+    exemplars,
     failures,
     harness,
     importing,
@@ -23,6 +25,8 @@ from dashboard.views import (
     metrics,
     nps,
     overview,
+    review,
+    studies,
 )
 from pipeline.model.errors import ChatgaugeError
 from pipeline.model.filters import Filters
@@ -37,19 +41,26 @@ class _Page(NamedTuple):
     icon: str
     render: Render | None = None  # None for the import, which needs no conversations
     shows_scores: bool = True
+    is_filtered: bool = True
 
 
 _SECTIONS = {
     "Quality": [
         _Page("Overview", "overview", "monitoring", overview.render),
+        _Page("Alerts", "alerts", "notifications", alerts.render, False),
         _Page("What goes wrong", "failures", "report", failures.render),
         _Page("Conversations", "conversations", "forum", conversations.render, False),
         _Page("Intents", "intents", "category", intents.render),
+    ],
+    "Did the change help?": [
         _Page("Compare", "compare", "compare_arrows", compare.render),
+        _Page("Blind studies", "studies", "visibility_off", studies.render, False, False),
     ],
     "Trust in the judge": [
+        _Page("Review", "review", "rate_review", review.render, False, False),
         _Page("Judge against people", "judge", "balance", agreement.render),
         _Page("NPS", "nps", "thumbs_up_down", nps.render),
+        _Page("Exemplars", "exemplars", "school", exemplars.render, False, False),
         _Page("Harness", "harness", "science", harness.render, False),
     ],
     "Set-up": [
@@ -83,6 +94,9 @@ def _show(page: _Page) -> None:
     st.title("Import your conversations" if is_empty else page.title, anchor=False)
     if page.render is None or is_empty:
         importing.render(data.project)
+        return
+    if not page.is_filtered:
+        page.render(data, Filters())
         return
     apply_wanted_filters()
     filters = sidebar_filters(data)

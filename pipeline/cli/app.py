@@ -5,7 +5,7 @@ from io import TextIOWrapper
 
 import typer
 
-from pipeline.cli import batches, changing, harness, reading, serving
+from pipeline.cli import alerts, batches, changing, comparing, harness, reading, serving, studies
 from pipeline.cli.options import ProjectOption
 from pipeline.model.errors import ChatgaugeError
 
@@ -32,11 +32,13 @@ app.command()(reading.status)
 app.command("import")(changing.import_)
 app.command()(reading.export)
 app.command()(reading.report)
-app.command()(reading.compare)
+app.command()(comparing.compare)
 app.command()(changing.rename_intent)
 app.command()(changing.remask)
 app.add_typer(batches.app, name="batch")
 app.add_typer(harness.app)
+app.add_typer(studies.app, name="study")
+app.add_typer(alerts.app)
 
 
 def main() -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from enum import StrEnum
+from importlib import import_module
 from pathlib import Path
 from typing import Annotated
 
@@ -37,12 +38,12 @@ def status(
     context: typer.Context, as_json: JsonOption = False, project: ProjectOption = None
 ) -> None:
     """Show runs, coverage, rejected rows and spend."""
-    from pipeline.cli import as_text
     from pipeline.cli.output import print_json
+    from pipeline.cli.outputs.status import as_text
     from pipeline.reports.status import status as project_status
 
     result = project_status(open_view(context, project))
-    (print_json if as_json else as_text.status)(result)
+    (print_json if as_json else as_text)(result)
 
 
 def export(
@@ -69,8 +70,6 @@ def report(
     project: ProjectOption = None,
 ) -> None:
     """Report on quality, the judge's agreement with people, NPS, alerts, intents or failures."""
-    from pipeline.cli import as_json as json_shapes
-    from pipeline.cli import as_text
     from pipeline.cli.output import print_json
     from pipeline.reports.agreement import agreements
     from pipeline.reports.alerts import alerts
@@ -89,31 +88,8 @@ def report(
         "intents": lambda view, filters: (intent_report(view, filters), new_topics(view, filters)),
     }
     result = compute[what](open_view(context, project), date_filters(first, last))
+    output = import_module(f"pipeline.cli.outputs.{what}")
     if as_json:
-        print_json(getattr(json_shapes, what)(result))
+        print_json(output.as_json(result))
     else:
-        getattr(as_text, what)(result)
-
-
-def compare(
-    context: typer.Context,
-    a: str,
-    b: str,
-    by: Annotated[str, typer.Option(help="model, agent, intent or the name of a tag.")] = "model",
-    as_json: JsonOption = False,
-    first: FromOption = None,
-    last: ToOption = None,
-    project: ProjectOption = None,
-) -> None:
-    """Compare B with A on every metric, outcome and signal."""
-    from pipeline.cli import as_json as json_shapes
-    from pipeline.cli import as_text
-    from pipeline.cli.output import print_json
-    from pipeline.reports.compare import compare as compare_sides
-    from pipeline.warehouse.queries.contrasts import Sides
-
-    result = compare_sides(open_view(context, project), Sides(by, a, b), date_filters(first, last))
-    if as_json:
-        print_json(json_shapes.comparison(result))
-    else:
-        as_text.comparison(result)
+        output.as_text(result)

@@ -13,6 +13,7 @@ from pydantic import (
     model_validator,
 )
 
+from pipeline.model.alert_settings import AlertSettings
 from pipeline.model.errors import ChatgaugeError
 from pipeline.model.names import SETTINGS_FILE
 from pipeline.model.privacy_settings import PrivacySettings
@@ -81,6 +82,7 @@ class Settings(Section):
     source: SourceSettings = SourceSettings()
     privacy: PrivacySettings = PrivacySettings()
     judge: JudgeSettings = JudgeSettings()
+    alerts: AlertSettings = AlertSettings()
     metrics: dict[MetricName, MetricSettings] = {}
     intents: dict[Text, IntentSettings] = {}
 

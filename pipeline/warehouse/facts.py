@@ -11,6 +11,7 @@ from pipeline.model.rating import MAX_FAILED_RUNS
 from pipeline.model.series import RETURN_DAYS
 from pipeline.store.snapshot import Snapshot
 from pipeline.warehouse.flags import with_flags
+from pipeline.warehouse.people import weigh_people
 from pipeline.warehouse.sampling import judge_weight, order_for_sampling
 from pipeline.warehouse.tables import (
     DIMENSIONS,
@@ -54,7 +55,7 @@ def derive_facts(snapshot: Snapshot, recipe: Recipe) -> dict[str, pl.DataFrame]:
         _with_surveys_from_outcomes(snapshot).join(context, on="conversation_id"), recipe
     )
     verdicts = ratings.filter(pl.col("source") == "judge", ~pl.col("on_earlier_text"))
-    people = _weigh_people(ratings.filter(pl.col("source") != "judge"))
+    people = weigh_people(ratings.filter(pl.col("source") != "judge"))
     wanted = _wanted_cells(context, people, recipe)
     verdicts = _choose_primary(verdicts, recipe)
     pending = wanted.join(verdicts, on=_CELL, how="anti").with_columns(
@@ -150,22 +151,6 @@ def _choose_primary(verdicts: pl.DataFrame, recipe: Recipe) -> pl.DataFrame:
     )
     primary = ranked.filter("is_primary").with_columns(weight=judge_weight(recipe.daily_sample))
     return pl.concat([primary, ranked.filter(~pl.col("is_primary"))], how="diagonal")
-
-
-def _weigh_people(ratings: pl.DataFrame) -> pl.DataFrame:
-    """A conversation counts once, however many people rated it."""
-    cell = [*_CELL, "source"]
-    is_scored = pl.col("status") == "scored"
-    # Where a conversation was drawn at random, only the labels from that draw count.
-    counts = is_scored & (pl.col("is_random") | ~pl.col("is_random").any().over(cell))
-    return (
-        ratings.with_columns(counts=counts)
-        .sort(~pl.col("counts"), "rater")
-        .with_columns(
-            weight=pl.when("counts").then(1 / pl.col("counts").sum().over(cell)).otherwise(0.0),
-            is_primary=pl.struct(cell).is_first_distinct(),
-        )
-    )
 
 
 def _wanted_cells(context: pl.DataFrame, people: pl.DataFrame, recipe: Recipe) -> pl.DataFrame:

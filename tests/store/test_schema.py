@@ -1,3 +1,5 @@
+import importlib
+import pkgutil
 import sqlite3
 from contextlib import closing
 from zoneinfo import ZoneInfo
@@ -6,8 +8,8 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
+from pipeline import store
 from pipeline.model.errors import ChatgaugeError
-from pipeline.store import batches, harness  # noqa: F401
 from pipeline.store.database import Store
 from pipeline.store.tables import metadata
 
@@ -15,6 +17,8 @@ UTC = ZoneInfo("UTC")
 
 
 def test_the_migrations_build_exactly_the_declared_tables(tmp_path):
+    for module in pkgutil.iter_modules(store.__path__):  # each declares its own tables
+        importlib.import_module(f"pipeline.store.{module.name}")
     with Store(tmp_path / "store.sqlite", UTC).read() as connection:
         assert compare_metadata(MigrationContext.configure(connection), metadata) == []
 

@@ -1,0 +1,1 @@
+"""Each report as JSON and as text. Users script against the JSON: keys may only be added."""

@@ -1,0 +1,5 @@
+from pipeline.model.section import Section
+
+
+class AlertSettings(Section):
+    pass
