@@ -14,6 +14,11 @@ from pipeline.reports.conversation import Cell
 SUMMARY_CHARS = 120
 
 _SIGNAL_TONES: dict[str, Tone] = {"mood_improved": "good"}
+_SELECTIONS = {
+    "random": "random spot-check",
+    "corrected": "correction",
+    "settled": "settled a disagreement",
+}
 _PLACEHOLDER = re.compile(r"(\[[A-Z_]+_\d+\])")
 
 
@@ -48,6 +53,14 @@ def _cited_turn(metric: Metric, rating: Rating | None) -> int | None:
 
 def verdicts(cells: Sequence[Cell]) -> Html:
     return tag("div", *(_rating(cell.metric, cell.status, cell.verdict) for cell in cells))
+
+
+def local_scores(scores: Sequence[tuple[Metric, float]]) -> Html:
+    def row(metric: Metric, score: float) -> Html:
+        words = f"{score:.1f}{_scale(metric)}" if metric.scale else f"{score:.0%} likely a success"
+        return tag("div", tag("b", title_of(metric.name)), chip(words), css="rating")
+
+    return tag("div", *(row(*score) for score in scores))
 
 
 def peoples_ratings(ratings: Sequence[tuple[Metric, Rating]], revision: int) -> Html:
@@ -94,18 +107,22 @@ def _rating(
     if rating is None or rating.value is None:
         answer = chip("Could not be scored" if status == "failed" else title_of(status))
     else:
-        scale = " (scale {} to {})".format(*metric.scale) if metric.scale else ""
-        answer = chip(title_of(rating.value) + scale, tone_of(metric, rating.value))
+        answer = chip(title_of(rating.value) + _scale(metric), tone_of(metric, rating.value))
     if rating is None:
         return tag("div", title, answer, css="rating")
     notes = [
         rating.source == "human" and rating.rater,
+        rating.source == "human" and _SELECTIONS.get(rating.selection),
         rating.confidence is not None and f"{rating.confidence:.0%} sure",
         (turn := _cited_turn(metric, rating)) and f"message {turn}",
         is_earlier and "given on an earlier text",
     ]
     beside = tag("span", " · ".join(note for note in notes if note), css="muted")
     return tag("div", title, answer, beside, said(rating.reason or ""), css="rating")
+
+
+def _scale(metric: Metric) -> str:
+    return " (scale {} to {})".format(*metric.scale) if metric.scale else ""
 
 
 def tone_of(metric: Metric, value: str) -> Tone:

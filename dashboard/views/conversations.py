@@ -7,6 +7,7 @@ from typing import Any
 import streamlit as st
 
 from dashboard.components import guidance, intent_editing, transcript
+from dashboard.components.label_correction import correct_verdict
 from dashboard.components.text import Html, chip, counted, muted, plain, start_in_words, tag
 from dashboard.data import Data
 from pipeline.model.filters import Filters
@@ -76,6 +77,7 @@ def _one(data: Data, id_: str) -> None:
         return
     facts = detail.facts
     with buttons:
+        correct_verdict(data, detail)
         intent_editing.correct_one(data, id_, facts["intent"])
     extras = [
         f"{name}: {value}" for name, value in [*detail.tags.items(), *detail.outcomes.items()]
@@ -89,6 +91,9 @@ def _one(data: Data, id_: str) -> None:
 
 
 def _ratings(data: Data, detail: ConversationDetail) -> None:
+    if detail.people:
+        with st.card("What people said", height="content"):
+            st.html(transcript.peoples_ratings(detail.people, detail.revision))
     judges = dict.fromkeys(cell.verdict.rater for cell in detail.cells if cell.verdict)
     with st.card(
         "The judge's reasoning", caption=plain(", ".join(judges)) or None, height="content"
@@ -99,9 +104,10 @@ def _ratings(data: Data, detail: ConversationDetail) -> None:
             st.markdown("Not sampled: the judge scores only a share of each day's conversations.")
         else:
             guidance.no_scores(data.project)
-    if detail.people:
-        with st.card("What people said", height="content"):
-            st.html(transcript.peoples_ratings(detail.people, detail.facts["revision"]))
+    if detail.local:
+        caption = "A guess learned from this project's labels and verdicts, without an LLM."
+        with st.card("Local judge", caption=caption, height="content"):
+            st.html(transcript.local_scores(detail.local))
 
 
 def _about(data: Data, facts: Mapping[str, Any]) -> Html:

@@ -1,3 +1,5 @@
+from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
@@ -6,8 +8,12 @@ Source = Literal["judge", "human", "survey"]
 Status = Literal["scored", "not_applicable", "failed"]  # pending and not_sampled are derived
 
 # Why the conversation was rated. The judge's: the daily sample, to be checked against a person,
-# or to measure the step to a new judge version. People's: drawn at random, or chosen somehow.
-Selection = Literal["sample", "labelled", "bridge", "random", "chosen"]
+# or to measure the step to a new judge version. People's: drawn at random, chosen somehow,
+# corrected with the judge's verdict in view, or settled after people disagreed.
+Selection = Literal["sample", "labelled", "bridge", "random", "chosen", "corrected", "settled"]
+
+# A person's own answers, given without seeing anyone else's.
+BLIND: tuple[Selection, ...] = ("random", "chosen")
 
 MAX_FAILED_RUNS = 3
 
@@ -20,7 +26,9 @@ class Rating:
     metric: str
     source: Source
     rater: str
-    judge_version: str = ""  # empty for people and surveys
+    # Empty for surveys and blind labels. A correction or a settlement repeats its selection here,
+    # so that it is stored beside the same person's blind label and not over it.
+    judge_version: str = ""
     revision: int  # of the text that was rated
     status: Status
     value: str | None = None
@@ -32,3 +40,23 @@ class Rating:
     selection: Selection
     failed_runs: int = 0
     rated_at: datetime
+
+    @property
+    def answer(self) -> str:
+        """The value, or why there is none."""
+        return self.value or self.status
+
+
+def standing(ratings: Iterable[Rating]) -> list[Rating]:
+    """People's last word on each question: the settlement, else corrections, else blind labels."""
+    cells: dict[tuple[str, str], list[Rating]] = defaultdict(list)
+    for rating in ratings:
+        if rating.source == "human":
+            cells[rating.conversation_id, rating.metric].append(rating)
+    return [
+        rating
+        for cell in cells.values()
+        for rating in [r for r in cell if r.selection == "settled"]
+        or [r for r in cell if r.selection == "corrected"]
+        or cell
+    ]

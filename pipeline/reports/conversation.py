@@ -11,6 +11,7 @@ from pipeline.store.conversations import read_conversation
 from pipeline.store.ratings import read_ratings
 from pipeline.warehouse.flags import SLOW_REPLY_SECONDS
 from pipeline.warehouse.queries.pairs import primary_cells
+from pipeline.warehouse.queries.rows import local_scores
 from pipeline.warehouse.queries.traffic import facts_of
 
 
@@ -24,11 +25,13 @@ class Cell:
 @dataclass(frozen=True)
 class ConversationDetail:
     facts: dict[str, Any]
+    revision: int
     tags: dict[str, str]
     outcomes: dict[str, bool | float]
     messages: list[Message]
     evidence: dict[str, int]  # for each signal, the position of the message that shows it
     cells: list[Cell]
+    local: list[tuple[Metric, float]]  # the local judge's unrounded scores
     people: list[tuple[Metric, Rating]]
 
 
@@ -44,14 +47,17 @@ def conversation_detail(view: View, id_: str) -> ConversationDetail | None:
     cells = {metric.name: Cell(metric, "not_sampled", None) for metric in project.judged_metrics}
     for name, status, version in primary_cells(view.warehouse, id_).iter_rows():
         cells[name] = Cell(project.metrics[name], status, verdicts.get((name, version)))
+    local = dict(local_scores(view.warehouse, id_).iter_rows())
     is_slow = (facts["reply_seconds"] or 0) > SLOW_REPLY_SECONDS
     return ConversationDetail(
         facts,
+        stored.revision,
         stored.tags,
         stored.outcomes,
         stored.messages,
         {name: at for name, at in stored.evidence.items() if is_slow or name != "slowest_reply"},
         [cells[name] for name in project.metrics if name in cells],
+        [(metric, local[name]) for name, metric in project.metrics.items() if name in local],
         [
             (metric, rating)
             for metric in project.metrics.values()

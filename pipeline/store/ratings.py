@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import fields
+from datetime import datetime
 from typing import Any
 
 from sqlalchemy import Connection, func, select
@@ -15,6 +16,14 @@ _FIELDS = [field.name for field in fields(Rating)]
 
 def save_ratings(store: Store, connection: Connection, ratings: Sequence[Rating]) -> None:
     upsert(connection, rating, [{name: getattr(r, name) for name in _FIELDS} for r in ratings])
+    mark_conversations_dirty(store, connection, {r.conversation_id for r in ratings})
+
+
+def delete_ratings(store: Store, connection: Connection, ratings: Sequence[Rating]) -> None:
+    """One that has been replaced since it was read stays."""
+    for one in ratings:
+        is_this = (c == getattr(one, c.name) for c in (*rating.primary_key, rating.c.rated_at))
+        connection.execute(rating.delete().where(*is_this))
     mark_conversations_dirty(store, connection, {r.conversation_id for r in ratings})
 
 
@@ -33,6 +42,21 @@ def read_ratings(
         for some in batched(ids)
         for row in connection.execute(query.where(rating.c.conversation_id.in_(some))).mappings()
     ]
+
+
+def read_peoples_labels(
+    connection: Connection, start: datetime | None, end: datetime | None
+) -> list[Rating]:
+    """Those on the stored conversations that are placed in the span."""
+    placed_at = conversation.c.placed_at
+    query = (
+        select(rating)
+        .join(conversation, conversation.c.id == rating.c.conversation_id)
+        .where(rating.c.source == "human")
+    )
+    query = query.where(placed_at >= start) if start else query
+    query = query.where(placed_at < end) if end else query
+    return [Rating(**row) for row in connection.execute(query).mappings()]
 
 
 def read_reasons(

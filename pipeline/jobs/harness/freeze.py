@@ -5,11 +5,13 @@ from collections.abc import Collection
 from datetime import date
 
 from pipeline.model.errors import ChatgaugeError
-from pipeline.model.harness import Goldset
+from pipeline.model.harness import Goldset, Label
 from pipeline.model.metric import NOT_APPLICABLE
+from pipeline.model.rating import standing
 from pipeline.project import Project
-from pipeline.store.conversations import find_masked
-from pipeline.store.goldsets import current_labels, read_goldsets, require_goldset, save_goldset
+from pipeline.store.conversations import find_masked, find_stored
+from pipeline.store.goldsets import read_goldsets, require_goldset, save_goldset
+from pipeline.store.ratings import read_peoples_labels
 
 _NAME = re.compile(r"\w[\w.-]{0,59}")
 
@@ -39,19 +41,24 @@ def freeze(
     with store.write() as connection:
         if name in read_goldsets(connection):
             raise ChatgaugeError(f"The goldset {name} exists and never changes. Pick another name.")
-        found = [
-            (label, is_earlier)
-            for label, is_earlier in current_labels(connection, start, end)
-            if label.value in allowed.get(label.metric, ())
-        ]
+        found = standing(
+            label
+            for label in read_peoples_labels(connection, start, end)
+            if label.answer in allowed.get(label.metric, ())
+        )
         if not found:
             raise ChatgaugeError(
                 "There are no labels to freeze. Widen the dates or the metrics, or add labels "
-                "with chatgauge import labels FILE."
+                "on the Review page or with chatgauge import labels FILE."
             )
-        labels = [label for label, _ in found]
+        labels = [
+            Label(r.conversation_id, r.metric, r.rater, r.answer, r.reason or "", r.rated_at)
+            for r in found
+        ]
         labelled = {label.metric for label in labels}
         texts = find_masked(connection, {label.conversation_id for label in labels})
         kept = [metric for metric in project.metrics.values() if metric.name in labelled]
         save_goldset(connection, name, kept, texts.values(), labels)
-        return require_goldset(connection, name), sum(is_earlier for _, is_earlier in found)
+        stored = find_stored(connection, texts)
+        on_earlier_text = sum(r.revision < stored[r.conversation_id].revision for r in found)
+        return require_goldset(connection, name), on_earlier_text

@@ -1,4 +1,4 @@
-"""One day's rows as they are, for exports."""
+"""Rows as they are, for exports and for one conversation."""
 
 from datetime import date
 from typing import Any
@@ -24,5 +24,14 @@ def judge_cells_on(warehouse: Warehouse, day: date) -> pl.DataFrame:
     return warehouse.fetch(
         select(*_r["conversation_id", "metric", "judge_version", "status", "weight"]).where(
             _r.day == day, _r.source == "judge", _r.is_primary
+        )
+    )
+
+
+def local_scores(warehouse: Warehouse, id_: str) -> pl.DataFrame:
+    """The local judge's `metric` and `score` for one conversation."""
+    return warehouse.fetch(
+        select(_r.metric, _r.score).where(
+            _r.conversation_id == id_, _r.source == "local", _r.score.is_not(None)
         )
     )

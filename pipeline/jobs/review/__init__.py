@@ -1,0 +1,1 @@
+"""People's labels: dealing conversations to reviewers, and saving what they say."""
