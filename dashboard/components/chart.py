@@ -1,3 +1,5 @@
+from collections.abc import Callable
+
 import plotly.graph_objects as go
 import streamlit as st
 
@@ -17,3 +19,19 @@ def clicked_point(figure: go.Figure, key: str) -> int | None:
         selection_mode="points",
     )
     return next(iter(event.selection.point_indices), None)
+
+
+def on_click(figure: go.Figure, key: str, act: Callable[[int], None]) -> None:
+    """Show the chart. `act` gets a clicked point's position before the page is drawn again."""
+
+    def clicked() -> None:
+        for point in st.session_state[f"{key} chart"].selection.point_indices[:1]:
+            act(point)
+
+    st.plotly_chart(
+        figure,
+        key=f"{key} chart",
+        config={"displayModeBar": False},
+        on_select=clicked,
+        selection_mode="points",
+    )

@@ -1,102 +1,145 @@
 """How far can the judge be trusted?"""
 
+from collections.abc import Mapping, Sequence
+from typing import Any
+
 import streamlit as st
 
+from dashboard.charts.agreement import kappa_over_time
 from dashboard.charts.bars import shapes
-from dashboard.charts.confusion import confusion_matrix
+from dashboard.charts.confidence import right_by_confidence
+from dashboard.charts.confusion import Cell, confusion_matrix, filled_cells
 from dashboard.charts.style import JUDGE, PEOPLE
 from dashboard.components import guidance
-from dashboard.components.chart import show_chart
+from dashboard.components.chart import on_click, show_chart
+from dashboard.components.disagreements import list_with_answers
+from dashboard.components.links import page_at
 from dashboard.components.text import counted, plain
+from dashboard.components.trust_figures import show_figures
 from dashboard.data import Data
+from pipeline.analysis.agreement import FEWEST_FOR_A_VERDICT
 from pipeline.model.filters import Filters
 from pipeline.model.metric import title_of
-from pipeline.reports.agreement import JudgeAgreement, agreements
-from pipeline.reports.wording import statistic
+from pipeline.reports import trust_wording as words
+from pipeline.reports.agreement import Judge, JudgeAgreement, disagreements, judge_agreement, judges
+
+LARGEST_MISSES = "Largest misses"
+
+_NEXT_STEPS = {
+    **dict.fromkeys(["more_labels", "no_variety"], ("review", "Label conversations")),
+    **dict.fromkeys(["fell", "poor"], ("exemplars", "Refresh the exemplars")),
+    "unclear_metric": ("metrics", "Reword the metric"),
+}
 
 
 def render(data: Data, filters: Filters) -> None:
-    results = data.report(agreements, filters)
-    if not results:
-        st.info("No conversation here has both a verdict from the judge and a label from a person.")
-        if data.view.judges.is_empty():
-            guidance.no_scores(data.project)
-        if not any(series.source == "human" for series in data.view.series):
-            guidance.no_labels(data.project)
+    found = data.report(judges, filters)
+    if not found:
+        _nothing_to_compare(data)
         return
-    names = [f"{title_of(r.metric.name)}, judged by {r.judge}" for r in results]
-    names = [
-        f"{n} ({r.judge_version})" if names.count(n) > 1 else n
-        for n, r in zip(names, results, strict=True)
-    ]
-    result = results[names.index(st.selectbox("Metric", names, width=480))]
-    st.subheader(result.statistics.in_words, anchor=False)
-    _figures(result)
-    values, counts, n = result.metric.values, result.counts, result.statistics.n
+    result = data.report(judge_agreement, _choose(found), filters)
+    if result is None:
+        st.info("Every label here is left out, as an exemplar or as not applicable. Label others.")
+        return
+    st.subheader(words.trust_in_words(result), anchor=False)
+    if details := words.trust_details(result):
+        st.markdown(" ".join(details))
+    if step := _NEXT_STEPS.get(result.trust.finding):
+        st.page_link(page_at(step[0]), label=step[1], icon=":material/arrow_forward:")
+    show_figures(result)
+    if caveats := words.caveats_in_words(result):
+        st.caption(" ".join(caveats))
+
+    values = result.metric.values
+    cells = {
+        f"People {values[human]}, judge {values[judge]}": (human, judge)
+        for human, judge in filled_cells(result.counts.tolist())
+    }
+    with st.grid(2, min_column_width=340) as grid:
+        _distributions(result)
+        matrix = grid.cell()
+    _conversations(data, result, cells, matrix)
     with st.grid(2, min_column_width=340):
-        with st.card(
-            "The two distributions",
-            caption="On the same conversations.",
-            help=plain(result.metric.definition),
-        ):
-            sides = {
-                "Judge": (counts.sum(axis=0) / n, JUDGE),
-                "People": (counts.sum(axis=1) / n, PEOPLE),
-            }
-            show_chart(shapes(values, sides), "distributions")
-        with st.card("Where they differ", caption="They agree in the outlined cells."):
-            show_chart(confusion_matrix(values, counts.tolist()), "confusion")
-    if result.on_earlier_text:
-        st.caption(
-            f"{counted(result.on_earlier_text, 'label')}: given before the text was revised."
-        )
+        _over_time(result)
+        _by_confidence(result)
 
 
-def _figures(result: JudgeAgreement) -> None:
-    s, corrected = result.statistics, result.corrected
-    mean = "{:.1%}".format if result.metric.kind == "verdict" else "{:.2f}".format
-    cards = [
-        (
-            "Same answer",
-            f"{s.exact:.1%}",
-            f"of {counted(s.n, 'label')}",
-            "The share of labels that the judge matched exactly.",
-        ),
-        (
-            "Weighted kappa",
-            statistic(s.weighted_kappa),
-            f"{statistic(s.kappa_low)} to {statistic(s.kappa_high)}",
-            "Agreement beyond chance: 0 is none and 1 is perfect. Far misses count more than "
-            "near ones. The range is the 95% interval.",
-        ),
-    ]
-    if s.judge_mean is not None and s.human_mean is not None:
-        cards += [
-            (
-                "Rank correlation",
-                statistic(s.spearman),
-                f"Pearson {statistic(s.pearson)}",
-                "Spearman's: 1 if both put the conversations in the same order.",
-            ),
-            (
-                "Judge's mean",
-                mean(s.judge_mean),
-                f"People's: {mean(s.human_mean)}",
-                "Both are of the labelled conversations.",
-            ),
-        ]
-    if corrected and corrected.low is not None and corrected.high is not None:
-        cards.append(
-            (
-                "Corrected mean",
-                mean(corrected.value),
-                f"{mean(corrected.low)} to {mean(corrected.high)}",
-                "What people would say of all traffic: the judge's mean, corrected with the "
-                "random labels. The range is the 95% interval.",
-            )
-        )
-    with st.grid(len(cards), min_column_width=150, border=True) as grid:
-        for title, value, detail, explanation in cards:
-            with grid.cell():
-                st.metric(title, value, help=explanation)
-                st.caption(detail)
+def _nothing_to_compare(data: Data) -> None:
+    st.info("No conversation here has both a verdict from the judge and a label from a person.")
+    if data.view.judges.is_empty():
+        guidance.no_scores(data.project)
+    if data.report(judges, Filters()):
+        st.markdown("Others have. Choose all dates, or clear a filter.")
+    elif not any(series.source == "human" for series in data.view.series):
+        guidance.no_labels(data.project)
+
+
+def _choose(found: Sequence[Judge]) -> Judge:
+    row = st.container(horizontal=True)
+    metrics = {title_of(judge.metric): judge.metric for judge in found}
+    title = row.selectbox("Metric", metrics, width=300, key="metric", bind="query-params")
+    its = [judge for judge in found if judge.metric == metrics[title]]
+    raters = [judge.rater for judge in its]
+    names = {words.judge_name(j) if raters.count(j.rater) > 1 else j.rater: j for j in its}
+    return names[row.selectbox("Judge", names, width=300, key="judge", bind="query-params")]
+
+
+def _distributions(result: JudgeAgreement) -> None:
+    shares = result.counts / result.statistics.n
+    sides = {"Judge": (shares.sum(axis=0), JUDGE), "People": (shares.sum(axis=1), PEOPLE)}
+    definition = plain(result.metric.definition)
+    with st.card("The two distributions", caption="On the same conversations.", help=definition):
+        show_chart(shapes(result.metric.values, sides), "distributions")
+
+
+def _conversations(
+    data: Data, result: JudgeAgreement, cells: Mapping[str, Cell], place: Any
+) -> None:
+    """The matrix, and the list that a click on it chooses."""
+
+    def choose(point: int) -> None:
+        st.session_state["cell"] = list(cells)[point]
+
+    card = st.card("Conversations", height="content")
+    name = card.header_extras.selectbox(
+        "Conversations to list",
+        [LARGEST_MISSES, *cells],
+        label_visibility="collapsed",
+        width=300,
+        key="cell",
+        bind="query-params",
+    )
+    caption = "They agree in the outlined cells. Click a cell to list its conversations."
+    with place, st.card("Where they differ", caption=caption):
+        chart = confusion_matrix(result.metric.values, result.counts.tolist(), cells.get(name))
+        on_click(chart, f"confusion {name}", choose)
+    rows = disagreements(result, cells.get(name))
+    with card:
+        which = "on which they differ, the largest miss first" * (name == LARGEST_MISSES)
+        st.caption(f"{counted(rows.height, 'conversation')} {which or 'in this cell'}.")
+        list_with_answers(data, rows, _answers, f"{result.judge} {name}")
+
+
+def _answers(row: Mapping[str, Any]) -> list[str]:
+    sure = "" if row["confidence"] is None else f", {row['confidence']:.0%} sure"
+    return [f"People: {row['human_value']}", f"Judge: {row['judge_value']}{sure}"]
+
+
+def _over_time(result: JudgeAgreement) -> None:
+    caption = "By the day of the conversations. The band is the 95% interval."
+    with st.card("Agreement over time", caption=caption):
+        if len(result.over_time) > 1:
+            ceiling = result.people and result.people.weighted_kappa
+            show_chart(kappa_over_time(result.over_time, ceiling), "over time")
+        else:
+            needed = 2 * FEWEST_FOR_A_VERDICT
+            st.markdown(f"This needs {needed} labelled conversations, from different days.")
+
+
+def _by_confidence(result: JudgeAgreement) -> None:
+    caption = "On the dotted line, the judge is right as often as it says."
+    with st.card("Accuracy by confidence", caption=caption):
+        if result.by_confidence:
+            show_chart(right_by_confidence(result.by_confidence), "confidence")
+        else:
+            st.markdown("These verdicts came without a `confidence`.")

@@ -1,63 +1,136 @@
 """Does the judge's prediction of NPS match what users answer?"""
 
+from collections.abc import Mapping
+from typing import Any
+
 import streamlit as st
 
+from dashboard.charts.agreement import nps_over_time, response_rate_over_time
 from dashboard.charts.bars import shapes
-from dashboard.charts.style import JUDGE, PEOPLE
+from dashboard.charts.style import GOOD, JUDGE, PEOPLE
 from dashboard.components import guidance
 from dashboard.components.chart import show_chart
+from dashboard.components.disagreements import list_with_answers
+from dashboard.components.text import chip, counted, plain, results_table
 from dashboard.data import Data
+from pipeline.analysis.nps import SCORES
 from pipeline.model.filters import Filters
-from pipeline.reports.nps import nps_report
-from pipeline.reports.wording import nps_interval, nps_value
+from pipeline.reports import nps_wording as words
+from pipeline.reports.nps import NpsReport, nps_report
+from pipeline.reports.responders import Trait
+from pipeline.reports.wording import change_interval, nps_interval, nps_value
 
-SCORES = range(11)
+ANSWERS = [str(score) for score in SCORES]
+FIRST_TRAITS = 6
 
 
 def render(data: Data, filters: Filters) -> None:
     report = data.report(nps_report, filters)
-    st.caption("The share of 9s and 10s minus the share of 0 to 6. Ranges are 95% intervals.")
-    cards = {
-        "Survey": report.survey,
-        "Predicted, where both exist": report.paired_predicted,
-        "Predicted, all traffic": report.predicted,
-    }
-    if 0 < report.paired_survey.n < report.survey.n:
-        cards = {"Survey": report.survey, "Survey, where both exist": report.paired_survey} | cards
-    if shown := {title: score for title, score in cards.items() if score.n}:
-        with st.grid(4, min_column_width=190, border=True) as grid:
-            for title, score in shown.items():
-                with grid.cell():
-                    st.metric(title, nps_value(score))
-                    st.caption(f"{nps_interval(score)} · n = {score.n:,}")
-        paired = report.paired_survey.n
-        pair = (
-            (report.paired_predicted, report.paired_survey)
-            if paired
-            else (report.predicted, report.survey)
-        )
-        sides = [
-            side
-            for side in zip(("Predicted", "Survey"), pair, (JUDGE, PEOPLE), strict=True)
-            if side[1].n
-        ]
-        scope = (
-            f"On the {paired:,} conversations that have both."
-            if paired
-            else " and ".join(side[0] for side in sides)
-        )
-        wide, narrow = st.columns([5, 3])
-        with wide, st.card("The answers, from 0 to 10", caption=scope):
-            shares = {
-                name: ([s.shares.get(x, 0) for x in SCORES], colour) for name, s, colour in sides
-            }
-            show_chart(shapes([str(score) for score in SCORES], shares), "answers")
-        with narrow, st.card("By group", caption="0 to 6, 7 or 8, and 9 or 10."):
-            groups = {name: (list(s.groups.values()), colour) for name, s, colour in sides}
-            show_chart(shapes(list(report.survey.groups), groups), "groups")
+    if report.survey.n or report.predicted.n or report.paired_survey.n:
+        st.subheader(words.nps_in_short(report), anchor=False)
+        _scores(report)
+        _shapes(report)
+        _trend(report)
     if report.survey.n:
-        st.caption("Those who answer a survey are not a random sample of all users.")
+        with st.grid(1 + bool(report.predicted.n), min_column_width=440):
+            _responders(report)
+            if report.predicted.n:
+                _calibration(report)
     else:
         guidance.no_surveys(data.project)
+    if report.misses.height:
+        caption = "Where the prediction was furthest from the user's answer."
+        with st.card("Largest misses", caption=caption, height="content"):
+            list_with_answers(data, report.misses, _answers, f"misses {filters}")
     if not report.predicted.n:
         guidance.no_predictions(data.project)
+
+
+def _scores(report: NpsReport) -> None:
+    st.caption(
+        "NPS is the share of 9s and 10s minus the share of 0 to 6. Ranges are 95% intervals. "
+        + words.gap_in_words(report)
+    )
+    scores = words.named_scores(report)
+    with st.grid(max(len(scores), 4), min_column_width=190, border=True) as grid:
+        for title, score in scores.items():
+            with grid.cell():
+                st.metric(title, nps_value(score))
+                st.caption(f"{nps_interval(score)} · n = {score.n:,}")
+
+
+def _shapes(report: NpsReport) -> None:
+    paired = report.paired_survey.n
+    pair = (
+        (report.paired_predicted, report.paired_survey)
+        if paired
+        else (report.predicted, report.survey)
+    )
+    sides = [s for s in zip(("Predicted", "Survey"), pair, (JUDGE, PEOPLE), strict=True) if s[1].n]
+    scope = " and ".join(name for name, *_ in sides)
+    if paired:
+        scope = f"On the {counted(paired, 'conversation')} with both."
+    wide, narrow = st.columns([5, 3])
+    with wide, st.card("The answers, from 0 to 10", caption=scope):
+        shares = {name: ([s.shares.get(x, 0) for x in SCORES], colour) for name, s, colour in sides}
+        show_chart(shapes(ANSWERS, shares), "answers")
+    with narrow, st.card("By group", caption="0 to 6, 7 or 8, and 9 or 10."):
+        groups = {name: (list(s.groups.values()), colour) for name, s, colour in sides}
+        show_chart(shapes(list(report.survey.groups), groups), "groups")
+
+
+def _trend(report: NpsReport) -> None:
+    if len(report.trend) < 2:
+        return
+    wide, narrow = st.columns([5, 3]) if report.survey.n else (st.container(), None)
+    caption = f"By {report.grain}. Predictions are of all traffic."
+    with wide, st.card("NPS over time", caption=caption):
+        show_chart(nps_over_time(report.trend), "trend")
+    if narrow:
+        with narrow, st.card("Response rate", caption="Of all conversations, asked or not."):
+            show_chart(response_rate_over_time(report.trend), "response rate")
+
+
+def _responders(report: NpsReport) -> None:
+    def table(traits: list[Trait]) -> None:
+        headings = ["", "Responders", "Everyone", "Difference", ""]
+        results_table(headings, map(_trait_row, traits), range(1, 4))
+
+    with st.card("Who answers"):
+        st.markdown(plain(words.responders_in_words(report)))
+        table(report.responders[:FIRST_TRAITS])
+        if rest := report.responders[FIRST_TRAITS:]:
+            with st.expander(f"{len(rest)} more"):
+                table(rest)
+
+
+def _trait_row(trait: Trait) -> list[str]:
+    series = trait.series
+    return [
+        words.trait_title(trait),
+        series.format(trait.responders),
+        series.format(trait.everyone),
+        change_interval(series, trait.difference),
+        "" if trait.verdict == "unclear" else chip(trait.verdict),
+    ]
+
+
+def _calibration(report: NpsReport) -> None:
+    meaning = (
+        "Learned from the surveys: what users answer when the judge predicts each score. It allows "
+        "for who answers only as far as the prediction tells them apart."
+    )
+    with st.card("Calibrated prediction", help=meaning):
+        st.markdown(words.calibration_in_words(report))
+        if report.calibration:
+            held = report.calibration.held_out
+            sides = {
+                "Predicted": (held.raw_shares, JUDGE),
+                "Calibrated": (held.calibrated_shares, GOOD),
+                "Survey": (held.survey_shares, PEOPLE),
+            }
+            show_chart(shapes(ANSWERS, sides), "calibration")
+
+
+def _answers(row: Mapping[str, Any]) -> list[str]:
+    return [f"Survey: {row['survey']}", f"Predicted: {row['predicted']}"]

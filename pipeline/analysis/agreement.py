@@ -1,11 +1,13 @@
 """How closely a judge's answers match people's, from their confusion matrix."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike
 
-Matrix = NDArray[np.float64]
+from pipeline.analysis.resampling import Codes, group_of, middle, redrawn
+from pipeline.analysis.resampling import Matrix as Matrix
+from pipeline.model.metric import Metric
 
 BOOTSTRAP_DRAWS = 1_000
 FEWEST_FOR_A_VERDICT = 30
@@ -25,61 +27,106 @@ class Agreement:
     rmse: float | None = None
     judge_mean: float | None = None
     human_mean: float | None = None
+    bias: float | None = None  # the judge's mean minus people's
+    bias_low: float | None = None
+    bias_high: float | None = None
+
+
+@dataclass(frozen=True)
+class Confusion:
+    """`groups[g, i, j]`: in group g of conversations, people gave value i and the judge value j.
+
+    `scores` are the values' numbers. Kappa has quadratic weights, or none for choices, which have
+    no scores. `sizes` lets one group stand for several that are alike.
+    """
+
+    groups: Matrix = field(repr=False)
+    scores: Matrix | None
+    sizes: Matrix | None = None
 
     @property
-    def in_words(self) -> str:
-        if self.n < FEWEST_FOR_A_VERDICT:
-            return f"Too few labels to tell: about {FEWEST_FOR_A_VERDICT} are the least that can."
-        if self.weighted_kappa is None or self.kappa_low is None or self.kappa_high is None:
-            return "Nearly all answers are the same, so agreement cannot be told from chance."
-        if self.kappa_low >= 0.6:
-            return "The judge agrees well with people."
-        if self.kappa_high < 0.4:
-            return "The judge agrees poorly with people. Do not rely on it for this metric."
-        if self.kappa_low >= 0.4:
-            return (
-                "The judge agrees with people fairly well: trust trends more than single verdicts."
-            )
-        return "It is not yet clear that the judge can be trusted. More labels would tell."
+    def counts(self) -> Matrix:
+        sizes = np.ones(len(self.groups)) if self.sizes is None else self.sizes
+        return np.tensordot(sizes, self.groups, 1)
+
+    @property
+    def clusters(self) -> float:
+        return len(self.groups) if self.sizes is None else float(self.sizes.sum())
+
+    def statistics(self) -> Agreement:
+        counts, scores = self.counts, self.scores
+        n = float(counts.sum())
+        kappa, cost, bias = (float(x[0]) for x in self._measures(self._terms(counts[None])))
+        kappas, _, biases = self.redraw()
+        shared = round(n), float(np.trace(counts) / n)
+        kappa_range = self._around(kappa, kappas) if np.isfinite(kappa) else (None, None, None)
+        if scores is None:
+            return Agreement(*shared, *kappa_range)
+        human, judge = counts.sum(axis=1), counts.sum(axis=0)
+        return Agreement(
+            *shared,
+            *kappa_range,
+            _correlation(counts, scores, scores),
+            _correlation(counts, _midranks(human), _midranks(judge)),
+            cost**0.5,
+            float(judge @ scores / n),
+            float(human @ scores / n),
+            *self._around(bias, biases),
+        )
+
+    def redraw(self, seed: int = 0) -> tuple[Matrix, Matrix, Matrix]:
+        """Kappa, the mean cost of a disagreement, and the bias, in each redraw."""
+        # A hit and a near miss at each end of the scale.
+        imagined = _one_each([0, 0, -1, -1], [0, 1, -1, -2], self.groups.shape[1])
+        totals = redrawn(self._terms(self.groups), self._terms(imagined), self.sizes, seed)
+        return self._measures(totals)
+
+    def _around(self, value: float, draws: Matrix) -> tuple[float, float, float]:
+        low, high = middle(draws, self.clusters)
+        return value, min(low, value), max(high, value)
+
+    @property
+    def _cost(self) -> Matrix:
+        if self.scores is None:
+            return 1 - np.eye(self.groups.shape[1])
+        return np.subtract.outer(self.scores, self.scores) ** 2
+
+    def _terms(self, stack: Matrix) -> Matrix:
+        """All that the measures need of each matrix: its cost, and its two margins."""
+        return np.c_[(stack * self._cost).sum(axis=(1, 2)), stack.sum(axis=2), stack.sum(axis=1)]
+
+    def _measures(self, terms: Matrix) -> tuple[Matrix, Matrix, Matrix]:
+        shares = 2 * terms / terms[:, 1:].sum(axis=1, keepdims=True)
+        cost, (human, judge) = shares[:, 0], np.split(shares[:, 1:], 2, axis=1)
+        bias = np.zeros_like(cost) if self.scores is None else (judge - human) @ self.scores
+        with np.errstate(invalid="ignore"):
+            return 1 - cost / ((human @ self._cost) * judge).sum(axis=1), cost, bias
 
 
 def agreement(counts: Matrix, scores: Matrix | None) -> Agreement:
-    """`counts[i, j]`: people gave value i and the judge value j. `scores`: the values' numbers.
-
-    Kappa has quadratic weights, or none for choices, which have no scores.
-    """
-    n = int(counts.sum())
-    cost = 1 - np.eye(len(counts)) if scores is None else np.subtract.outer(scores, scores) ** 2
-    draws = np.random.default_rng(0).multinomial(n, counts.ravel() / n, BOOTSTRAP_DRAWS)
-    kappas = _kappa(draws.reshape(-1, *counts.shape).astype(np.float64), cost)
-    defined = kappas[np.isfinite(kappas)]
-    low, high = np.quantile(defined, [0.025, 0.975]) if defined.size else (np.nan, np.nan)
-    shared = (
-        n,
-        float(np.trace(counts) / n),
-        _number(_kappa(counts, cost)),
-        _number(low),
-        _number(high),
-    )
-    if scores is None:
-        return Agreement(*shared)
-    human, judge = counts.sum(axis=1), counts.sum(axis=0)
-    return Agreement(
-        *shared,
-        pearson=_correlation(counts, scores, scores),
-        spearman=_correlation(counts, _midranks(human), _midranks(judge)),
-        rmse=float(np.sqrt((counts * cost).sum() / n)),
-        judge_mean=float(judge @ scores / n),
-        human_mean=float(human @ scores / n),
-    )
+    """From one matrix, people down and the judge across, with one label to a conversation."""
+    human, judge = np.nonzero(counts)
+    cells = _one_each(human, judge, len(counts))
+    return Confusion(cells, scores, counts[human, judge]).statistics()
 
 
-def _kappa(counts: Matrix, cost: Matrix) -> Matrix:
-    """For one matrix or a stack of them."""
-    n = counts.sum(axis=(-2, -1))
-    by_chance = np.einsum("...i,...j,ij", counts.sum(axis=-1), counts.sum(axis=-2), cost) / n
-    with np.errstate(invalid="ignore"):
-        return np.asarray(1 - (counts * cost).sum(axis=(-2, -1)) / by_chance)
+def confusion(
+    conversation: ArrayLike,
+    human: Codes,
+    judge: Codes,
+    metric: Metric,
+    weights: ArrayLike = 1.0,
+) -> Confusion:
+    """One entry for each pair of answers, which are positions among the metric's values."""
+    group, values = group_of(conversation), metric.values
+    groups = np.zeros((group.max() + 1, len(values), len(values)))
+    np.add.at(groups, (group, human, judge), np.asarray(weights))
+    return Confusion(groups, None if metric.choices else np.array([*map(metric.score, values)]))
+
+
+def _one_each(human: ArrayLike, judge: ArrayLike, values: int) -> Matrix:
+    unit = np.eye(values)
+    return np.asarray(unit[np.asarray(human), :, None] * unit[np.asarray(judge), None, :])
 
 
 def _midranks(totals: Matrix) -> Matrix:
@@ -93,7 +140,3 @@ def _correlation(counts: Matrix, human_values: Matrix, judge_values: Matrix) -> 
     x = human_values - np.average(human_values, weights=human)
     y = judge_values - np.average(judge_values, weights=judge)
     return float(x @ counts @ y / np.sqrt((human @ x**2) * (judge @ y**2)))
-
-
-def _number(value: Matrix | float) -> float | None:
-    return float(value) if np.isfinite(value) else None

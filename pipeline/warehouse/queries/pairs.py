@@ -1,48 +1,143 @@
-"""The judge's verdicts beside people's answers on the same conversations."""
+"""The judge's verdicts beside people's answers on the same conversations.
 
+These return a row for each answer: people give few, and intervals need to know whose they are.
+"""
+
+from collections.abc import Sequence
 from typing import Any
 
 import polars as pl
-from sqlalchemy import ColumnElement, func, select
+from sqlalchemy import ColumnElement, Date, FromClause, and_, cast, func, or_, select
 
 from pipeline.model.filters import Filters
-from pipeline.model.rating import Source
-from pipeline.warehouse.queries.scope import within
+from pipeline.model.metric import NPS_METRIC
+from pipeline.model.rating import BLIND, Source
+from pipeline.warehouse.queries.scope import dimension, within
 from pipeline.warehouse.reader import Warehouse
-from pipeline.warehouse.tables import rating_facts
+from pipeline.warehouse.tables import conversation_facts, rating_facts
 
 _people = rating_facts.alias("people")
 _judge, _person = rating_facts.c, _people.c
+_ANSWERED = ("scored", "not_applicable")
 
 
-def label_pairs(warehouse: Warehouse, filters: Filters) -> pl.DataFrame:
-    """Counts by metric, judge, `judge_value` and `human_value`. Each label is one pair."""
-    keys: list[ColumnElement[Any]] = [
-        *_judge["metric", "judge_order", "rater", "judge_version"],
-        _judge.value.label("judge_value"),
-        _person.value.label("human_value"),
-    ]
-    earlier = func.count().filter(_person.on_earlier_text).label("on_earlier_text")
-    query = select(*keys, func.count().label("n"), earlier).where(*_paired("human", filters))
-    return warehouse.fetch(query.group_by(*keys))
+def _base_version(table: FromClause) -> ColumnElement[Any]:
+    return func.coalesce(table.c.base_version, table.c.judge_version).label("base_version")
 
 
-def random_label_pairs(warehouse: Warehouse, filters: Filters) -> pl.DataFrame:
-    """One row per randomly labelled conversation and metric: the `verdict` and the mean `label`."""
-    keys = _judge["metric", "judge_order"]
+def labelled_judges(warehouse: Warehouse, filters: Filters) -> pl.DataFrame:
+    """Each metric and judge version that can be set against a label, the newest first."""
+    keys = *_judge["metric", "judge_order", "rater", "judge_version"], _base_version(rating_facts)
+    comparable = _judge.status == "scored", _person.status == "scored"
     return warehouse.fetch(
-        select(*keys, _judge.score.label("verdict"), func.avg(_person.score).label("label"))
-        .where(*_paired("human", filters), _judge.is_primary, _person.is_random)
-        .where(_judge.score.is_not(None))
-        .group_by(*keys, _judge.conversation_id, _judge.score)
+        select(*keys)
+        .distinct()
+        .where(*_labelled(filters), *comparable)
+        .order_by(_judge.judge_order.desc())
     )
 
 
-def survey_pairs(warehouse: Warehouse, filters: Filters) -> pl.DataFrame:
-    """Counts, `n`, by `predicted` and `survey` score."""
-    keys = _judge.score.label("predicted"), _person.score.label("survey")
-    query = select(*keys, func.count().label("n")).where(*_paired("survey", filters))
-    return warehouse.fetch(query.where(_judge.is_primary).group_by(*keys))
+def label_pairs(warehouse: Warehouse, metric: str, filters: Filters) -> pl.DataFrame:
+    """A row for each label and judge version, oldest first. "Not applicable" is a null value."""
+    return warehouse.fetch(
+        select(
+            *_judge["conversation_id", "day", "judge_order", "confidence", "is_exemplar"],
+            *_person["rater", "selection", "on_earlier_text"],
+            func.coalesce(cast(_person.rated_at, Date), _person.day).label("labelled_on"),
+            _judge.value.label("judge_value"),
+            _person.value.label("human_value"),
+        )
+        .where(*_labelled(filters), _judge.metric == metric)
+        .order_by(_judge.conversation_id, _person.rater, _judge.judge_order)
+    )
+
+
+def people_pairs(warehouse: Warehouse, metric: str, filters: Filters) -> pl.DataFrame:
+    """Each two independent labels on a conversation, in both orders: `first` and `second`."""
+    sides = rating_facts.c, _people.c
+    is_blind_label = (
+        and_(c.source == "human", c.metric == metric, c.status == "scored", c.selection.in_(BLIND))
+        for c in sides
+    )
+    one, other = sides
+    return warehouse.fetch(
+        select(one.conversation_id, one.value.label("first"), other.value.label("second")).where(
+            *is_blind_label,
+            one.conversation_id == other.conversation_id,
+            one.rater != other.rater,
+            *within(rating_facts, filters),
+        )
+    )
+
+
+def random_labels(warehouse: Warehouse, metric: str, filters: Filters) -> pl.DataFrame:
+    """A row for each randomly drawn conversation, as `corrected_scores.correct` takes them."""
+    keys = [
+        *_person["conversation_id", "day", "user_key"],
+        *(dimension(_people, name) for name in ("agent", "model")),
+    ]
+    said = func.sum(_person.weight * _person.score) / func.nullif(func.sum(_person.weight), 0)
+    drawn = (
+        select(*keys, said.label("label"))
+        .where(_person.source == "human", _person.metric == metric, _person.is_random)
+        .where(*within(_people, filters))
+        .group_by(*keys)
+        .subquery()
+    )
+    its_verdict = and_(
+        _judge.conversation_id == drawn.c.conversation_id,
+        _judge.source == "judge",
+        _judge.metric == metric,
+        _judge.is_primary,
+    )
+    return warehouse.fetch(
+        select(
+            drawn,
+            _judge.judge_order,
+            _judge.score.label("verdict"),
+            func.coalesce(_judge.status.in_(_ANSWERED), False).label("answered"),
+            func.coalesce(_judge.weight > 0, False).label("in_sample"),
+        )
+        .outerjoin(rating_facts, its_verdict)
+        .order_by(drawn.c.conversation_id)
+    )
+
+
+def survey_pairs(warehouse: Warehouse, filters: Filters, *, like: bool = False) -> pl.DataFrame:
+    """A row for each survey answer with a prediction: `predicted` and `survey`.
+
+    With `like`, those of any date and segment, by the judges that predict within the filters.
+    """
+    conditions = _paired("survey", Filters() if like else filters)
+    if like:
+        sample = rating_facts.alias("predictions")
+        predicting = select(_base_version(sample)).where(
+            sample.c.source == "judge",
+            sample.c.metric == NPS_METRIC,
+            sample.c.weight > 0,
+            *within(sample, filters),
+        )
+        conditions.append(_base_version(rating_facts).in_(predicting))
+    return warehouse.fetch(
+        select(
+            *_judge["conversation_id", "day", "user_key", "is_exemplar"],
+            _judge.score.label("predicted"),
+            _person.score.label("survey"),
+        ).where(
+            *conditions,
+            _judge.metric == NPS_METRIC,
+            _judge.is_primary,
+            _judge.status == "scored",
+            _person.status == "scored",
+        )
+    )
+
+
+def openings(warehouse: Warehouse, ids: Sequence[str]) -> pl.DataFrame:
+    """What a list shows of these conversations."""
+    c = conversation_facts.c
+    query = select(c.id.label("conversation_id"), *c["opening", "day", "agent", "model", "intent"])
+    return warehouse.fetch(query.where(c.id.in_(ids)))
 
 
 def primary_cells(warehouse: Warehouse, id_: str) -> pl.DataFrame:
@@ -54,13 +149,25 @@ def primary_cells(warehouse: Warehouse, id_: str) -> pl.DataFrame:
     )
 
 
+def _labelled(filters: Filters) -> list[ColumnElement[bool]]:
+    """Each person's own label, or else their correction. A settlement is no further label."""
+    own = rating_facts.alias("own").c
+    has_own = select(own.rater).where(
+        own.source == "human",
+        own.selection.in_(BLIND),
+        *(own[name] == _person[name] for name in ("conversation_id", "metric", "rater")),
+    )
+    is_only_word = and_(_person.selection == "corrected", ~has_own.exists())
+    return [*_paired("human", filters), or_(_person.selection.in_(BLIND), is_only_word)]
+
+
 def _paired(source: Source, filters: Filters) -> list[ColumnElement[bool]]:
     return [
         _judge.conversation_id == _person.conversation_id,
         _judge.metric == _person.metric,
         _judge.source == "judge",
         _person.source == source,
-        _judge.status == "scored",
-        _person.status == "scored",
+        _judge.status.in_(_ANSWERED),
+        _person.status.in_(_ANSWERED),
         *within(rating_facts, filters),
     ]

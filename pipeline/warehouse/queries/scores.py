@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Literal
 
 import polars as pl
-from sqlalchemy import Date, cast, func, literal_column, or_, select
+from sqlalchemy import Date, case, cast, func, literal_column, or_, select
 
 from pipeline.model.filters import Filters
 from pipeline.model.series import Series
@@ -33,9 +33,14 @@ def mean_sums(
     filters: Filters,
     grain: Grain | None = None,
     by: str | None = None,
+    worth: Sequence[float] = (),
 ) -> pl.DataFrame:
-    """By `series`, `judge_order`, `by` and, with a grain, `period`. Each user is one cluster."""
+    """By `series`, `judge_order`, `by` and, with a grain, `period`. Each user is one cluster.
+
+    With `worth`, the scores 0, 1, 2… count as these numbers instead.
+    """
     o = observations(series, filters).c
+    score = case(dict(enumerate(map(float, worth))), value=o.score) if worth else o.score
     keys = [o.series, o.judge_order, *([o[by]] if by else [])]
     if grain:
         keys.append(
@@ -45,7 +50,7 @@ def mean_sums(
         select(
             *keys,
             func.sum(o.one).label("n"),
-            func.sum(o.weight * o.score).label("u"),
+            func.sum(o.weight * score).label("u"),
             func.sum(o.weight).label("v"),
         )
         .group_by(*keys, o.user_key)

@@ -1,0 +1,20 @@
+"""The corrected score, to go beside the judge's own."""
+
+import streamlit as st
+
+from dashboard.data import Data
+from pipeline.model.filters import Filters
+from pipeline.model.series import Series
+from pipeline.reports.corrected import corrected_basis, corrected_in_words, corrected_score
+
+MEANING = "What people would have said of this traffic, with its 95% interval."
+
+
+def show_corrected(data: Data, series: Series, filters: Filters) -> None:
+    """Nothing, unless it is a judge's series with enough random labels."""
+    if series.source == "judge" and (score := data.report(corrected_score, series.metric, filters)):
+        part = ", for part of the traffic" * (score.share_covered < 1)
+        st.caption(
+            f"**Corrected by people{part}:** {corrected_in_words(series, score)}",
+            help=f"{MEANING} {corrected_basis(series, score)}",
+        )

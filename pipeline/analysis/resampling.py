@@ -1,0 +1,42 @@
+"""Intervals from few labels: a Bayesian bootstrap over clusters.
+
+Thirty labels often hold no example of a rare mistake, and a plain bootstrap is then sure that it
+never happens. So each redraw also holds a few imagined cases, together worth about one label.
+They shape the interval only, never the estimate.
+"""
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy.special import ndtr, stdtrit
+
+from pipeline.analysis.estimates import LEVEL
+
+Matrix = NDArray[np.float64]
+Codes = NDArray[np.int64]
+
+DRAWS = 2_000
+# More clusters are merged at random. The groups are as independent, and cost no more to redraw.
+MOST_GROUPS = 400
+IMAGINED_LABELS = 1.25
+
+
+def group_of(clusters: ArrayLike) -> Codes:
+    """For each entry, a number from 0 that its whole cluster shares."""
+    distinct, positions = np.unique(clusters, return_inverse=True)
+    return np.random.default_rng(0).permutation(len(distinct))[positions] % MOST_GROUPS
+
+
+def redrawn(sums: Matrix, imagined: Matrix, sizes: Matrix | None = None, seed: int = 0) -> Matrix:
+    """The totals of each column of `sums`, in each redraw. A row stands for `sizes` groups."""
+    rng = np.random.default_rng(seed)
+    seen = rng.standard_gamma(1 if sizes is None else sizes, (DRAWS, len(sums)))
+    unseen = rng.standard_gamma(IMAGINED_LABELS / len(imagined), (DRAWS, len(imagined)))
+    return seen @ sums + unseen @ imagined
+
+
+def middle(draws: Matrix, clusters: float, level: float = LEVEL) -> tuple[float, float]:
+    """Percentiles, moved outward as a t interval is for few clusters (Hesterberg's expansion)."""
+    freedom = max(clusters - 2, 1)
+    tail = ndtr(stdtrit(freedom, (1 - level) / 2) * np.sqrt((clusters + 1) / freedom))
+    low, high = np.quantile(draws, [tail, 1 - tail], method="weibull")
+    return float(low), float(high)
