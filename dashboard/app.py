@@ -22,6 +22,7 @@ from dashboard.views import (
     harness,
     importing,
     intents,
+    local_judge,
     metrics,
     nps,
     overview,
@@ -61,7 +62,8 @@ _SECTIONS = {
         _Page("Judge against people", "judge", "balance", agreement.render),
         _Page("NPS", "nps", "thumbs_up_down", nps.render),
         _Page("Exemplars", "exemplars", "school", exemplars.render, False, False),
-        _Page("Harness", "harness", "science", harness.render, False),
+        _Page("Local judge", "local", "memory", local_judge.render, False),
+        _Page("Harness", "harness", "science", harness.render, False, False),
     ],
     "Set-up": [
         _Page("Metrics", "metrics", "rule", metrics.render),

@@ -42,7 +42,7 @@ def current_data() -> Data:
     state = (
         project.folder,
         project.settings.model_dump_json(),
-        project.judge_version,
+        project.base_version,
         current_manifest(project).model_dump_json(),
     )
     return _data(repr(state), project)

@@ -5,6 +5,7 @@ import secrets
 import shlex
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import cached_property
 from hashlib import sha256
 from pathlib import Path
@@ -12,13 +13,16 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 from sqlalchemy import select
 
+from pipeline.judge.exemplars import within_tokens
 from pipeline.judge.library import active_metrics, known_metrics
 from pipeline.judge.rubric import Rubric
 from pipeline.model.errors import ChatgaugeError
 from pipeline.model.key import Key
+from pipeline.model.metric import NOT_APPLICABLE
 from pipeline.model.names import DATA_FOLDER, KEY_VARIABLE, SETTINGS_FILE
 from pipeline.model.settings import parse_settings
 from pipeline.store.database import Store
+from pipeline.store.exemplars import read_exemplars
 from pipeline.store.tables import key_check
 from pipeline.warehouse.tables import conversation_facts
 
@@ -36,10 +40,31 @@ class Project:
             raise ChatgaugeError(
                 f"{SETTINGS_FILE}, metrics.{taken[0]}: a built-in fact has this name. Rename it."
             )
-        self.rubric = Rubric(tuple(active_metrics(self.settings)), self._policy())
+        self.base_rubric = Rubric(tuple(active_metrics(self.settings)), self._policy())
         model = self.settings.judge.model
-        self.judged_metrics = self.rubric.metrics if model else ()
-        self.judge_version = self.rubric.version(model) if model else None
+        self.judged_metrics = self.base_rubric.metrics if model else ()
+        self.base_version = self.base_rubric.version(model) if model else None
+
+    @cached_property
+    def rubric(self) -> Rubric:
+        """With the exemplars that are in use."""
+        if "store" not in vars(self) and not (self.folder / DATA_FOLDER).exists():
+            return self.base_rubric
+        with self.store.read() as connection:
+            picked = read_exemplars(connection)
+        allowed = {m.name: {*m.values, NOT_APPLICABLE} for m in self.base_rubric.metrics}
+        usable = (one for one in picked if one.value in allowed.get(one.metric, ()))
+        exemplars = within_tokens(usable, self.settings.judge.exemplar_tokens)
+        return replace(self.base_rubric, exemplars=tuple(exemplars))
+
+    @cached_property
+    def judge_version(self) -> str | None:
+        model = self.settings.judge.model
+        return self.rubric.version(model) if model else None
+
+    def reread_exemplars(self) -> None:
+        for name in ("rubric", "judge_version"):
+            vars(self).pop(name, None)
 
     def _saved_settings(self) -> str:
         path = self.folder / SETTINGS_FILE

@@ -6,10 +6,12 @@ from dataclasses import asdict
 
 from pipeline.ingest.sources import Source
 from pipeline.jobs.account import Account
+from pipeline.jobs.exemplars import maintain_exemplars
 from pipeline.jobs.forecast import Forecast, forecast
 from pipeline.jobs.intents import assign_intents
 from pipeline.jobs.judging import Judging
 from pipeline.jobs.load import load
+from pipeline.jobs.local_judge import score_locally, update_local_judge
 from pipeline.jobs.publish import publish
 from pipeline.jobs.rehearsal import rehearsal
 from pipeline.jobs.topic_naming import name_topics
@@ -42,7 +44,9 @@ def run(
         run_id = start_run(project.store, "run")
         account = _load(project, sources, run_id, progress)
         assign_intents(project, progress, relearn=relearn_intents)
+        score_locally(project, progress)
         publish(project, progress)
+        maintain_exemplars(project)
         if judge and project.judge_version:
             batch_fault = _collect_batches(project, run_id, account, progress)
             _judge_sample(project, run_id, account, progress)
@@ -50,6 +54,7 @@ def run(
             account.fault = account.fault or batch_fault
         elif project.judge_version:
             account.pending = unasked_queue(project).height
+        update_local_judge(project, progress)
         with project.store.read() as connection:
             account.in_batches = len(held_conversations(connection))
         account.pending += account.in_batches
@@ -67,6 +72,7 @@ def rehearse(
         if sources or project.settings.source.is_sql:
             account = _load(stand_in, sources, start_run(stand_in.store, "run"), progress)
         publish(stand_in, progress)
+        maintain_exemplars(stand_in)
         return account, forecast(stand_in)
 
 

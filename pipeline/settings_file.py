@@ -40,7 +40,7 @@ def draft_project(project: Project, name: str, fields: Mapping[str, object]) -> 
 
 def save_metric(project: Project, name: str, fields: Mapping[str, object]) -> None:
     """It is scored from now on, whether or not [judge] lists the metrics."""
-    scored = [metric.name for metric in draft_project(project, name, fields).rubric.metrics]
+    scored = [metric.name for metric in draft_project(project, name, fields).base_rubric.metrics]
     _put_metric(document := _read(project.folder), name, fields)
     _write(project.folder, document)
     if name not in scored:

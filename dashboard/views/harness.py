@@ -5,6 +5,8 @@ import streamlit as st
 from dashboard.charts.confidence import right_by_confidence
 from dashboard.components.chart import show_chart
 from dashboard.components.flips import show_flips
+from dashboard.components.harness_runner import run_harness
+from dashboard.components.links import page_at
 from dashboard.components.text import plain, results_table
 from dashboard.data import Data
 from pipeline.model.filters import Filters
@@ -22,19 +24,20 @@ def render(data: Data, filters: Filters) -> None:
     if not listed:
         st.markdown(
             "The harness shows whether another model, prompt or definition would agree with "
-            "people better, before you switch. Once you have labels, freeze them and run it:"
+            "people better, before you switch. It needs a goldset: labels that are frozen."
         )
-        _commands(data.project, "freeze first", "run first --dry-run", "run first")
+        st.page_link(page_at("review"), label="Label conversations, and freeze the labels")
         return
     names = list(listed)
     name = st.selectbox("Goldset", names, width=320) if len(names) > 1 else names[0]
-    if listed[name].run is None:
-        st.markdown(f"The goldset {plain(name)} has not been run. See what it costs, then run it:")
-        _commands(data.project, f"run {name} --dry-run", f"run {name}")
+    is_new = listed[name].run is None
+    with st.expander(f"Run a test on {plain(name)}", is_new or "test" in st.query_params):
+        run_harness(data.project, name)
+    if is_new:
         return
     report = data.report(_report, listed[name])
     st.subheader(plain(wording.headline(report)), anchor=False)
-    st.caption(plain(f"{wording.scope(report)} The filters do not apply here."))
+    st.caption(plain(wording.scope(report)))
     if gaps := wording.gaps(report):
         st.warning("  \n".join(map(plain, gaps)))
     _tables(report)
@@ -92,8 +95,3 @@ def _one_metric(project: Project, report: HarnessReport) -> None:
 def _table(table: wording.Table, first_number: int) -> None:
     headings, rows = table
     results_table([h.removeprefix(">") for h in headings], rows, range(first_number, len(headings)))
-
-
-def _commands(project: Project, *lines: str) -> None:
-    text = "\n".join(project.command(f"harness {line}") for line in lines)
-    st.code(text, language=None, wrap_lines=True)

@@ -46,7 +46,7 @@ def _pending(project: Project) -> None:
 
 
 def _choice(project: Project) -> None:
-    scored = [metric.name for metric in project.rubric.metrics]
+    scored = [metric.name for metric in project.base_rubric.metrics]
     picked = st.multiselect(
         "Metrics", list(project.metrics), scored, format_func=title_of, wrap=True
     )

@@ -5,7 +5,18 @@ from io import TextIOWrapper
 
 import typer
 
-from pipeline.cli import alerts, batches, changing, comparing, harness, reading, serving, studies
+from pipeline.cli import (
+    alerts,
+    batches,
+    changing,
+    comparing,
+    exemplars,
+    harness,
+    keeping,
+    reading,
+    serving,
+    studies,
+)
 from pipeline.cli.options import ProjectOption
 from pipeline.model.errors import ChatgaugeError
 
@@ -36,9 +47,11 @@ app.command()(comparing.compare)
 app.command()(changing.rename_intent)
 app.command()(changing.remask)
 app.add_typer(batches.app, name="batch")
+app.add_typer(exemplars.app)
 app.add_typer(harness.app)
 app.add_typer(studies.app, name="study")
 app.add_typer(alerts.app)
+app.add_typer(keeping.app)
 
 
 def main() -> None:

@@ -77,6 +77,9 @@ def run(
             dir_okay=False, help="A TOML file. Default: your judge, per metric and consolidated."
         ),
     ] = None,
+    exemplars: Annotated[
+        bool, typer.Option("--exemplars", help="Test your judge without and with its exemplars.")
+    ] = False,
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Print calls, tokens and dollars; ask nothing.")
     ] = False,
@@ -99,10 +102,13 @@ def run(
     from pipeline.jobs.harness.estimate import estimate
     from pipeline.jobs.harness.plan import make_plan
     from pipeline.jobs.harness.running import run_plan
-    from pipeline.model.variants import DEFAULT_VARIANTS, read_variants
+    from pipeline.model.variants import DEFAULT_VARIANTS, EXEMPLAR_VARIANTS, read_variants
     from pipeline.reports.harness import harness_report
 
-    settings = read_variants(variants) if variants else DEFAULT_VARIANTS
+    if exemplars and variants:
+        raise typer.BadParameter('In a variants file, write exemplars = "current" instead.')
+    usual = EXEMPLAR_VARIANTS if exemplars else DEFAULT_VARIANTS
+    settings = read_variants(variants) if variants else usual
     _check_variant(variant, list(settings))
     opened = _open(context, project)
     with opened.only_run(), progress_display() as progress:

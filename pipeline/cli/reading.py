@@ -32,6 +32,7 @@ class Report(StrEnum):
     alerts = "alerts"
     intents = "intents"
     failures = "failures"
+    local = "local"
 
 
 def status(
@@ -69,12 +70,13 @@ def report(
     last: ToOption = None,
     project: ProjectOption = None,
 ) -> None:
-    """Report on quality, the judge's agreement with people, NPS, alerts, intents or failures."""
+    """Report on quality, agreement, NPS, alerts, intents, failures or the local judge."""
     from pipeline.cli.output import print_json
     from pipeline.reports.agreement import agreements
     from pipeline.reports.alerts import alerts
     from pipeline.reports.failures import all_failures
     from pipeline.reports.intents import intent_report
+    from pipeline.reports.local_judge import local_judge_report
     from pipeline.reports.new_topics import new_topics
     from pipeline.reports.nps import nps_report
     from pipeline.reports.summary import summary
@@ -85,6 +87,7 @@ def report(
         "nps": nps_report,
         "alerts": alerts,
         "failures": all_failures,
+        "local": local_judge_report,
         "intents": lambda view, filters: (intent_report(view, filters), new_topics(view, filters)),
     }
     result = compute[what](open_view(context, project), date_filters(first, last))

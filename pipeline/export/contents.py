@@ -17,6 +17,7 @@ from pipeline.store.conversations import read_conversations
 from pipeline.store.database import batched
 from pipeline.store.runs import read_rejected
 from pipeline.store.snapshot import read_whole_ratings
+from pipeline.warehouse.queries.local_scores import local_scores_on
 from pipeline.warehouse.queries.rows import facts_on, judge_cells_on
 from pipeline.warehouse.queries.traffic import counts_by
 
@@ -78,7 +79,7 @@ def export_facts(view: View, filters: Filters, path: Path) -> int:
 
 
 def export_ratings(view: View, filters: Filters, path: Path) -> int:
-    """Every rating, and a row for each cell that the configured judge has not rated."""
+    """Every rating and local score, and a row for each cell that the LLM has not rated."""
     store = view.project.store
 
     def frames() -> Iterator[pl.DataFrame]:
@@ -125,7 +126,13 @@ def _with_open_cells(view: View, day: date, ratings: pl.DataFrame) -> pl.DataFra
     )
     weighed = ratings.join(known.drop("status"), on=[*cell, "judge_version"], how="left")
     weighed = weighed.with_columns(pl.col("weight").fill_null(0.0) * ~pl.col("on_earlier_text"))
-    return pl.concat([weighed, open_cells], how="diagonal").sort(
+    local = local_scores_on(view.warehouse, day).with_columns(
+        source=pl.lit("judge"),
+        value=pl.coalesce(pl.col("score").cast(pl.String), "value"),
+        fine_value="score",
+        weight=0.0,
+    )
+    return pl.concat([weighed, open_cells, local], how="diagonal").sort(
         *cell, "source", "rater", "rated_at"
     )
 

@@ -70,9 +70,11 @@ def _lines(
     for done, task in enumerate(open_tasks(project, queue)):
         progress("Writing requests", done, queue.height)
         whole, limit = transcript_of(task.messages), MAX_TRANSCRIPT_CHARS
+        rubric = task.rubric.unaware_of(task.messages)
         if task.conversation_id in too_long:
+            rubric = replace(rubric, exemplars=())
             limit = max(too_long[task.conversation_id] // 2, MIN_TRANSCRIPT_CHARS)
-        prompt = task.rubric.messages(transcript := shorten(whole, limit))
+        prompt = rubric.messages(transcript := shorten(whole, limit))
         reserved = at_batch_price(worst_case_usd(settings, prompt_bytes(prompt)))
         try:
             budget.set_aside(reserved)

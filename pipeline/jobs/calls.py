@@ -1,6 +1,6 @@
 """Every call to the LLM goes through here, so that it passes the budget and is recorded."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Mapping
 from contextlib import aclosing, asynccontextmanager
 from typing import Any
 
@@ -14,7 +14,10 @@ from pipeline.store.runs import record_call
 
 @asynccontextmanager
 async def metered_calls(
-    project: Project, run_id: int, settings: JudgeSettings | None = None
+    project: Project,
+    run_id: int,
+    settings: JudgeSettings | None = None,
+    options: Mapping[str, Any] | None = None,
 ) -> AsyncIterator[Ask]:
     """Hold the run lock while this is open: the day's spending is read only once."""
     # Imported here: the OpenAI library takes a second to load, and many runs never call it.
@@ -24,7 +27,7 @@ async def metered_calls(
     budget, model = Budget(settings, *committed_today(project.store)), str(settings.model)
 
     async def ask(prompt: Prompt, schema: dict[str, Any]) -> Reply:
-        size = prompt_bytes(prompt)
+        size = prompt_bytes(prompt) + len(str(options or ""))
         async with budget.call(worst_case_usd(settings, size)):
             reply = await client.ask(prompt, schema)
             tokens = reply.tokens or guess_tokens(size, reply.text)
@@ -33,5 +36,5 @@ async def metered_calls(
                 record_call(connection, run_id, tokens.input, tokens.output, cost)
         return reply
 
-    async with aclosing(JudgeClient(settings)) as client:
+    async with aclosing(JudgeClient(settings, options)) as client:
         yield ask

@@ -17,6 +17,7 @@ from pipeline.ingest.tables.ratings import (
 from pipeline.ingest.tables.surveys import read_survey_rows
 from pipeline.jobs.account import LISTED_REJECTIONS, Account
 from pipeline.jobs.intents import assign_intents
+from pipeline.jobs.local_judge import update_local_judge
 from pipeline.jobs.publish import publish
 from pipeline.model.conversation import Rejected
 from pipeline.model.intent import OTHER
@@ -95,6 +96,9 @@ def _import_ratings(
         for number, keys in enumerate(batched(sorted(latest), BATCH_ROWS)):
             progress("Importing", number * BATCH_ROWS, len(latest))
             _save_ratings(project, source, selection, [latest[key] for key in keys], account)
+        publish(project, progress)
+        is_taught = source == "human" and account.new + account.revised > 0
+        update_local_judge(project, progress, relearn=is_taught)
 
     return _import(project, f"import {what}", path, len(rows), others, save, progress)
 

@@ -9,6 +9,7 @@ from pydantic_core import to_json
 
 from pipeline.model.progress import Progress, no_progress
 from pipeline.project import Project
+from pipeline.store.local_judge import read_findings
 from pipeline.store.snapshot import clear_dirty_days, read_all_days, read_dirty_days, read_snapshots
 from pipeline.warehouse.facts import Recipe, derive_facts
 from pipeline.warehouse.files import Manifest, read_manifest, switch_to, write_month
@@ -28,11 +29,13 @@ def publish(project: Project, progress: Progress = no_progress) -> Manifest:
             if old and not dirty:
                 return old
             days = sorted(set(dirty.values()) if old else read_all_days(store, connection))
+            findings = read_findings(connection)
             for month, group in groupby(days, lambda day: f"{day:%Y-%m}"):
                 its_days = list(group)
                 progress("Publishing", days.index(its_days[0]), len(days))
                 facts = (
-                    derive_facts(s, recipe) for s in read_snapshots(store, connection, its_days)
+                    derive_facts(s, recipe, findings)
+                    for s in read_snapshots(store, connection, its_days)
                 )
                 months[month] = write_month(folder, months.get(month, {}), its_days, facts)
         manifest = switch_to(folder, _hash(recipe), months, old)
@@ -57,7 +60,7 @@ def _recipe(project: Project) -> Recipe:
     return Recipe(
         project.settings.timezone,
         project.metrics,
-        project.judge_version,
+        project.base_version,
         project.settings.judge.model,
         [metric.name for metric in project.judged_metrics],
         project.settings.judge.daily_sample,

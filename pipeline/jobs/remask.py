@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from filelock import FileLock
 
 from pipeline.jobs.intents import assign_intents
+from pipeline.jobs.local_judge import update_local_judge
 from pipeline.jobs.publish import publish, warehouse_folder
 from pipeline.model.conversation import Conversation
 from pipeline.model.prepared import Masked
@@ -43,6 +44,7 @@ def remask(project: Project, progress: Progress = no_progress) -> int:
             remasking.mask_intent_names(store, connection, remasker.mask_label)
         assign_intents(project, progress)
         publish(project, progress)
+        update_local_judge(project, progress)
         _delete_retired_files(project)
         remasking.erase_replaced_text(store)
     return len(changed)
@@ -66,7 +68,7 @@ def _remask_batch(store: Store, remasker: Remasker, ids: Sequence[str]) -> set[s
         for masked, measures in conversations:
             if masked.conversation.messages:
                 remasking.replace_conversation(connection, masked, measures)
-                remasking.drop_intent_models(store, connection)
+                remasking.drop_learned_models(store, connection)
             else:
                 remasking.replace_waiting_facts(connection, masked)
         for row, text in new_notes:

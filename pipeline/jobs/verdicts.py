@@ -17,6 +17,7 @@ from pipeline.project import Project
 from pipeline.store.batches import held_conversations
 from pipeline.store.conversations import read_conversation
 from pipeline.store.database import Store
+from pipeline.store.exemplars import record_shown
 from pipeline.store.ratings import llm_versions, read_ratings, register_judge, save_ratings
 from pipeline.warehouse.queries.judge_queue import judge_queue
 
@@ -78,7 +79,9 @@ def open_tasks(project: Project, queue: pl.DataFrame) -> Iterator[Task]:
 def register_configured_judge(project: Project) -> None:
     version, model = str(project.judge_version), str(project.settings.judge.model)
     with project.store.write() as connection:
-        register_judge(connection, version, model, project.rubric.messages([]))
+        register_judge(connection, version, model, project.base_rubric.messages([]))
+        shown = {one.conversation_id for one in project.rubric.exemplars}
+        record_shown(project.store, connection, version, str(project.base_version), shown)
 
 
 def save_verdicts(project: Project, task: Task, card: Scorecard, model: str, version: str) -> None:

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Mapping
 from contextlib import suppress
 from ipaddress import ip_address
 from typing import Any
@@ -31,6 +32,9 @@ def request_body(settings: JudgeSettings, prompt: Prompt, schema: dict[str, Any]
         "max_completion_tokens": settings.max_output_tokens,
         "store": False,
     }
+    if not schema:  # a plain reply, as a study's sides give
+        del body["response_format"]
+        return body
     if settings.logprobs:
         body |= {"logprobs": True, "top_logprobs": ALTERNATIVE_TOKENS}
     if _has_cache_breakpoints(settings):
@@ -43,8 +47,10 @@ def request_body(settings: JudgeSettings, prompt: Prompt, schema: dict[str, Any]
 
 
 class JudgeClient:
-    def __init__(self, settings: JudgeSettings) -> None:
+    def __init__(self, settings: JudgeSettings, options: Mapping[str, Any] | None = None) -> None:
+        """`options`, such as a temperature or tools, go into every request."""
         self._settings = settings
+        self._options = dict(options or {})
         self._key = _api_key(settings)
         self.api = openai.AsyncOpenAI(
             # A stand-in, or the client would read $OPENAI_API_KEY by itself.
@@ -60,7 +66,7 @@ class JudgeClient:
         await self.api.close()
 
     async def ask(self, prompt: Prompt, schema: dict[str, Any]) -> Reply:
-        body = request_body(self._settings, prompt, schema)
+        body = request_body(self._settings, prompt, schema) | self._options
         try:
             # Not `chat.completions.create`, which spends much time walking the request's types.
             content = await self.api.post("/chat/completions", body=body, cast_to=bytes)
@@ -72,7 +78,7 @@ class JudgeClient:
             return Reply(
                 tokens=None if isinstance(error, openai.APITimeoutError) else Tokens(), fault=fault
             )
-        return read_completion(content, sum(len(message["content"]) for message in prompt))
+        return read_completion(content, sum(len(message["content"] or "") for message in prompt))
 
     def fault_of(self, error: openai.APIError) -> Fault:
         if isinstance(error, openai.APITimeoutError):

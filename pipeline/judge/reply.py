@@ -34,6 +34,7 @@ class Reply:
     tokens: Tokens | None = field(default_factory=Tokens)  # None: used, but not reported
     fault: Fault | None = None
     logprobs: Sequence[Token] = ()
+    tool_calls: Sequence[Mapping[str, Any]] = ()
 
 
 Prompt = Sequence[Mapping[str, str]]
@@ -43,6 +44,7 @@ Ask = Callable[[Prompt, dict[str, Any]], Awaitable[Reply]]  # with the answer's 
 class _Message(BaseModel):
     content: str | None = None
     refusal: str | None = None
+    tool_calls: list[dict[str, Any]] | None = None
 
 
 class _Logprobs(BaseModel):
@@ -76,7 +78,9 @@ def read_completion(body: bytes | str, prompt_chars: int) -> Reply:
     tokens, choice = _tokens(completion.usage), completion.choices[0]
     logprobs = choice.logprobs.content if choice.logprobs else None
     fault = _fault(choice, tokens, prompt_chars)
-    return Reply(choice.message.content or "", tokens, fault, logprobs or ())
+    said = choice.message
+    text = said.content or said.refusal or ""
+    return Reply(text, tokens, fault, logprobs or (), said.tool_calls or ())
 
 
 def status_fault(status: int, said: str, codes: str = "", wait: float | None = None) -> Fault:
@@ -104,7 +108,7 @@ def _fault(choice: _Choice, tokens: Tokens | None, prompt_chars: int) -> Fault |
         return Fault(f"The model refused: {said[:_QUOTED_CHARS].rstrip('. ')}", "retry")
     if choice.finish_reason == "length":
         return Fault("The reply was cut off at max_output_tokens or the context's end", "retry")
-    if not (choice.message.content or "").strip():
+    if not (choice.message.content or "").strip() and not choice.message.tool_calls:
         return Fault("The reply was empty", "retry")
     return None
 

@@ -8,11 +8,12 @@ from functools import cached_property
 from hashlib import sha256
 from typing import Any, Self
 
+from pipeline.judge.exemplars import as_examples
 from pipeline.judge.schema import FINE_STEPS_PER_POINT, answer_schema
-from pipeline.judge.transcript import Entry, as_json, shorten
+from pipeline.judge.transcript import Entry, as_json
+from pipeline.model.conversation import Message
+from pipeline.model.exemplar import Exemplar
 from pipeline.model.metric import NOT_APPLICABLE, POLICY_METRIC, Metric
-
-EXEMPLAR_CHARS = 3_000
 
 INSTRUCTIONS = """\
 You evaluate one conversation between a user and an AI assistant, for the team that runs the \
@@ -47,16 +48,6 @@ Answer in JSON, on:
 
 
 @dataclass(frozen=True)
-class Exemplar:
-    """A conversation that a person rated, shown to the judge as an example."""
-
-    metric: str
-    value: str
-    note: str
-    transcript: Sequence[Entry]
-
-
-@dataclass(frozen=True)
 class Rubric:
     metrics: tuple[Metric, ...]
     policy: str = ""
@@ -65,6 +56,12 @@ class Rubric:
 
     def only(self, names: Collection[str]) -> Self:
         return replace(self, metrics=tuple(m for m in self.metrics if m.name in names))
+
+    def unaware_of(self, messages: Sequence[Message]) -> Self:
+        """By text, not by id: a word-for-word twin of an exemplar would be given its answer too."""
+        said = _said(messages)
+        others = tuple(one for one in self.exemplars if _said(one.messages) != said)
+        return self if len(others) == len(self.exemplars) else replace(self, exemplars=others)
 
     def messages(self, transcript: Sequence[Entry]) -> list[dict[str, str]]:
         """The first is the same for every conversation, so that servers can cache it."""
@@ -88,19 +85,18 @@ class Rubric:
         parts = [self.instructions, _DATA, "The metrics:", *map(_criterion, self.metrics)]
         if self.policy and POLICY_METRIC in names:
             parts.append(f"The team's policy, for {POLICY_METRIC}:\n{as_json(self.policy)}")
-        if exemplars := [_exemplar(one) for one in self.exemplars if one.metric in names]:
+        if exemplars := as_examples(one for one in self.exemplars if one.metric in names):
             parts += ["How the team's people rated other conversations. These are data too:"]
         return "\n\n".join([*parts, *exemplars, _ANSWER])
+
+
+def _said(messages: Sequence[Message]) -> list[str | None]:
+    return [message["content"] for message in messages]
 
 
 def _criterion(metric: Metric) -> str:
     example = f" Example: {metric.example}" if metric.example else ""
     return f"- {metric.name}: {metric.definition}{example} Verdict: {_verdict_form(metric)}."
-
-
-def _exemplar(one: Exemplar) -> str:
-    rating = {"metric": one.metric, "verdict": one.value, "note": one.note}
-    return as_json({"example": shorten(one.transcript, EXEMPLAR_CHARS), **rating})
 
 
 def _first_sentence(text: str) -> str:

@@ -19,6 +19,7 @@ FIRST_WAIT_SECONDS = 0.5
 LONGEST_WAIT_SECONDS = 60
 MIN_TRANSCRIPT_CHARS = 1_000
 _SHORTENED = "(Judged on the start and end of a conversation too long for the model.)"
+_NO_EXEMPLARS = "(Judged without exemplars, for which the model had no room.)"
 
 
 @dataclass
@@ -28,18 +29,22 @@ class Scorecard:
 
 
 async def score(ask: Ask, rubric: Rubric, messages: Sequence[Message]) -> Scorecard:
-    whole = transcript_of(messages)
+    whole, rubric = transcript_of(messages), rubric.unaware_of(messages)
+    had_exemplars = bool(rubric.exemplars)
     transcript = shorten(whole, MAX_TRANSCRIPT_CHARS)
     answers: dict[str, Answer] = {}
     tries = Counter[Remedy]()
     while True:
         reply = await ask(rubric.messages(transcript), rubric.schema)
         card = read_reply(reply, rubric, len(messages), is_shortened=transcript != whole)
-        answers |= card.answers
+        answers |= _noted(card.answers, _NO_EXEMPLARS, had_exemplars and not rubric.exemplars)
         if (fault := card.fault) is None:
             return Scorecard(answers)
         if card.answers:
             rubric = rubric.only({metric.name for metric in rubric.metrics} - answers.keys())
+        if fault.remedy == "shorten" and rubric.exemplars:
+            rubric = replace(rubric, exemplars=())  # the conversation matters more
+            continue
         tries[fault.remedy] += 1
         limit = size_of(transcript) // 2
         cannot_shorten = fault.remedy == "shorten" and limit < MIN_TRANSCRIPT_CHARS
@@ -48,7 +53,7 @@ async def score(ask: Ask, rubric: Rubric, messages: Sequence[Message]) -> Scorec
         if fault.remedy == "shorten":
             transcript = shorten(whole, limit)
         elif fault.remedy != "retry":
-            await asyncio.sleep(_wait_seconds(fault, tries[fault.remedy]))
+            await asyncio.sleep(wait_seconds(fault, tries[fault.remedy]))
 
 
 def read_reply(reply: Reply, rubric: Rubric, messages: int, *, is_shortened: bool) -> Scorecard:
@@ -56,12 +61,10 @@ def read_reply(reply: Reply, rubric: Rubric, messages: int, *, is_shortened: boo
     if reply.fault:
         return Scorecard(fault=reply.fault)
     answers = {
-        name: replace(
-            answer,
-            reasoning=f"{answer.reasoning} {_SHORTENED}" if is_shortened else answer.reasoning,
-            turn=answer.turn if (answer.turn or 0) <= messages else None,
-        )
-        for name, answer in answers_in(reply, rubric.metrics).items()
+        name: replace(answer, turn=answer.turn if (answer.turn or 0) <= messages else None)
+        for name, answer in _noted(
+            answers_in(reply, rubric.metrics), _SHORTENED, is_shortened
+        ).items()
     }
     is_whole = len(answers) == len(rubric.metrics)
     return Scorecard(
@@ -80,7 +83,13 @@ def answers_in(reply: Reply, metrics: Sequence[Metric]) -> dict[str, Answer]:
     return answers
 
 
-def _wait_seconds(fault: Fault, tries: int) -> float:
+def _noted(answers: dict[str, Answer], note: str, applies: bool) -> dict[str, Answer]:
+    if not applies:
+        return answers
+    return {name: replace(a, reasoning=f"{a.reasoning} {note}") for name, a in answers.items()}
+
+
+def wait_seconds(fault: Fault, tries: int) -> float:
     if fault.wait_seconds is not None and fault.wait_seconds >= 0:
         return min(fault.wait_seconds, LONGEST_WAIT_SECONDS)
     # Spread out, or calls that failed together would come back together.

@@ -25,12 +25,14 @@ _MANY_TEXTS = 200
 
 @dataclass(frozen=True)
 class Reader:
+    """Turns the named parts of each text into one vector."""
+
     parts: Mapping[str, float]
     vocabularies: Mapping[str, Vocabulary]
 
     @classmethod
     def of(
-        cls, texts: Sequence[Texts], parts: Mapping[str, float], *, with_filler: bool = False
+        cls, texts: Sequence[object], parts: Mapping[str, float], *, with_filler: bool = False
     ) -> Self:
         least = 2 if len(texts) >= _MANY_TEXTS else 1
         return cls(
@@ -41,12 +43,42 @@ class Reader:
             },
         )
 
-    def vectors(self, texts: Sequence[Texts]) -> csr_array:
+    def vectors(self, texts: Sequence[object]) -> csr_array:
         blocks = [
             self.vocabularies[part].vectors(_part(texts, part)) * np.float32(weight)
             for part, weight in self.parts.items()
         ]
         return unit_rows(hstack(blocks, format="csr"))
+
+    def to_bytes(self, **learned: Any) -> bytes:
+        """With the arrays that were learned on its vectors."""
+        arrays: dict[str, Any] = {
+            f"{part}.{name}": values
+            for part, vocabulary in self.vocabularies.items()
+            for name, values in vars(vocabulary).items()
+        }
+        np.savez_compressed(
+            buffer := BytesIO(),
+            parts=list(self.parts),
+            part_weights=list(self.parts.values()),
+            **arrays,
+            **learned,
+        )
+        return buffer.getvalue()
+
+    @classmethod
+    def from_bytes(cls, stored: bytes) -> tuple[Self, Mapping[str, Any]]:
+        arrays = np.load(BytesIO(stored))
+        parts = dict(zip(arrays["parts"].tolist(), arrays["part_weights"].tolist(), strict=True))
+        vocabularies = {
+            part: Vocabulary(
+                arrays[f"{part}.stems"].tolist(),
+                arrays[f"{part}.next_stems"].tolist(),
+                arrays[f"{part}.rarity"],
+            )
+            for part in parts
+        }
+        return cls(parts, vocabularies), arrays
 
 
 @dataclass(frozen=True)
@@ -62,36 +94,15 @@ class Classifier:
         return [names[position] for position in best]
 
     def to_bytes(self) -> bytes:
-        arrays: dict[str, Any] = {
-            f"{part}.{name}": values
-            for part, vocabulary in self.reader.vocabularies.items()
-            for name, values in vars(vocabulary).items()
-        }
-        np.savez_compressed(
-            buffer := BytesIO(),
-            parts=list(self.reader.parts),
-            part_weights=list(self.reader.parts.values()),
-            classes=self.classes,
-            weights=self.weights,
-            least_score=self.least_score,
-            **arrays,
+        return self.reader.to_bytes(
+            classes=self.classes, weights=self.weights, least_score=self.least_score
         )
-        return buffer.getvalue()
 
     @classmethod
     def from_bytes(cls, stored: bytes) -> Self:
-        arrays = np.load(BytesIO(stored))
-        parts = dict(zip(arrays["parts"].tolist(), arrays["part_weights"].tolist(), strict=True))
-        vocabularies = {
-            part: Vocabulary(
-                arrays[f"{part}.stems"].tolist(),
-                arrays[f"{part}.next_stems"].tolist(),
-                arrays[f"{part}.rarity"],
-            )
-            for part in parts
-        }
+        reader, arrays = Reader.from_bytes(stored)
         classes, least_score = arrays["classes"].tolist(), float(arrays["least_score"])
-        return cls(Reader(parts, vocabularies), classes, arrays["weights"], least_score)
+        return cls(reader, classes, arrays["weights"], least_score)
 
 
 def best_classes(scores: Matrix, least_score: float) -> NDArray[np.int64]:
@@ -99,5 +110,5 @@ def best_classes(scores: Matrix, least_score: float) -> NDArray[np.int64]:
     return np.where(scores.max(axis=1) > least_score, scores.argmax(axis=1), -1)
 
 
-def _part(texts: Sequence[Texts], part: str) -> list[str]:
+def _part(texts: Sequence[object], part: str) -> list[str]:
     return [getattr(one, part) for one in texts]

@@ -17,8 +17,12 @@ _TOLERANCE = 0.02
 
 
 def fit(vectors: csr_array, targets: Matrix, importance: Matrix) -> Matrix:
-    """Conjugate gradients on all classes at once: scipy's take one at a time, far more slowly."""
-    transposed, slack = vectors.T.tocsr(), (RIDGE / importance)[:, None].astype(np.float32)
+    """Conjugate gradients on all columns at once: scipy's take one at a time, far more slowly.
+
+    `importance` is of each row, or of each target.
+    """
+    transposed = vectors.T.tocsr()
+    slack = (RIDGE / importance).reshape(len(targets), -1).astype(np.float32)
     dual, residual = np.zeros_like(targets), targets.copy()
     direction = residual / (1 + slack)
     size = first_size = (residual * direction).sum(axis=0) + 1e-20

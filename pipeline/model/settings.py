@@ -1,7 +1,7 @@
 """What chatgauge.toml can say. Every setting has a default."""
 
 import tomllib
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self
 from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
 
@@ -14,11 +14,13 @@ from pydantic import (
 )
 
 from pipeline.model.alert_settings import AlertSettings
+from pipeline.model.engine_settings import ClusterSettings, StoreSettings, WarehouseSettings
 from pipeline.model.errors import ChatgaugeError
 from pipeline.model.names import SETTINGS_FILE
 from pipeline.model.privacy_settings import PrivacySettings
 from pipeline.model.section import Section, Text
 from pipeline.model.source_settings import SourceSettings
+from pipeline.model.team_settings import DashboardSettings
 
 MAX_SCALE_POINTS = 101
 
@@ -39,6 +41,7 @@ class JudgeSettings(Section):
     timeout_seconds: float = Field(default=120, gt=0)
     max_output_tokens: int = Field(default=4096, ge=16)
     logprobs: bool = False
+    exemplar_tokens: int = Field(default=4000, ge=0)
     policy: str = ""
     policy_file: Text | None = None
 
@@ -85,6 +88,11 @@ class Settings(Section):
     alerts: AlertSettings = AlertSettings()
     metrics: dict[MetricName, MetricSettings] = {}
     intents: dict[Text, IntentSettings] = {}
+    dashboard: DashboardSettings = DashboardSettings()
+    store: StoreSettings = StoreSettings()
+    warehouse: WarehouseSettings = WarehouseSettings()
+    cluster: ClusterSettings = ClusterSettings()
+    better: dict[str, Literal["higher", "lower"]] = {}
 
     @field_validator("timezone")
     @classmethod

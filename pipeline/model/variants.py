@@ -2,6 +2,7 @@
 
 import tomllib
 from pathlib import Path
+from typing import Annotated, Literal
 
 from pydantic import Field, ValidationError
 
@@ -11,6 +12,8 @@ from pipeline.model.section import Section, Text
 from pipeline.model.settings import JudgeSettings, MetricName
 
 MOST_EXEMPLARS = 20
+
+_NOT_NAMES = ("[key]", "constrained-int")  # pydantic puts these in an error's place
 
 
 class Wording(Section):
@@ -27,7 +30,8 @@ class VariantSettings(Section):
     api_key_env: Text | None = None
     logprobs: bool | None = None
     prompt: Text | None = None
-    exemplars: int = Field(default=0, ge=0, le=MOST_EXEMPLARS)  # for each metric
+    # So many for each metric, picked from the goldset; or those that production now has.
+    exemplars: Annotated[int, Field(ge=0, le=MOST_EXEMPLARS)] | Literal["current"] = 0
     metrics: dict[MetricName, Wording] = {}
 
     def judge(self, production: JudgeSettings) -> JudgeSettings:
@@ -47,6 +51,10 @@ DEFAULT_VARIANTS = {
     "per-metric": VariantSettings(),
     "consolidated": VariantSettings(mode="consolidated"),
 }
+EXEMPLAR_VARIANTS = {
+    "without exemplars": VariantSettings(mode="consolidated"),
+    "with exemplars": VariantSettings(mode="consolidated", exemplars="current"),
+}
 
 
 def read_variants(path: Path) -> dict[str, VariantSettings]:
@@ -61,7 +69,7 @@ def read_variants(path: Path) -> dict[str, VariantSettings]:
         raise ChatgaugeError(f"{path} is not valid TOML: {error}.") from None
     except ValidationError as error:
         fault = error.errors()[0]
-        setting = ".".join(str(part) for part in (*within, *fault["loc"]) if part != "[key]")
+        setting = ".".join(str(part) for part in (*within, *fault["loc"]) if part not in _NOT_NAMES)
         cause = fault["msg"].removeprefix("Value error, ")
         if setting == "variants":
             cause = "give each variant a table, such as [variants.current]"

@@ -7,6 +7,7 @@ import polars as pl
 
 from pipeline.analysis.judge_steps import offsets
 from pipeline.jobs.publish import open_warehouse
+from pipeline.model.directions import with_direction
 from pipeline.model.series import Series
 from pipeline.project import Project
 from pipeline.warehouse.queries.observations import available_series
@@ -20,7 +21,8 @@ class View:
 
     @cached_property
     def series(self) -> list[Series]:
-        return available_series(self.warehouse, self.project.metrics)
+        found = available_series(self.warehouse, self.project.metrics)
+        return [with_direction(one, self.project.settings.better) for one in found]
 
     @cached_property
     def judges(self) -> pl.DataFrame:

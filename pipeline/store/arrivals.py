@@ -119,13 +119,16 @@ def _conversation_row(item: Prepared, state: Stored) -> dict[str, Any]:
         **{name: getattr(item.measures, name) for name in _MEASURES},
         "revision": state.revision,
         "placed_at": state.placed_at,
-        "sample_rank": _sample_rank(item.masked.conversation.id),
+        "sample_rank": _rank(item.masked.conversation.id),
+        "review_rank": _rank(item.masked.conversation.id, b"review"),  # unrelated to the judge's
         "read_intent": None,
         "opening_intent": None,
         "intent_model_id": 0,
+        "local_scores": None,
+        "local_model_id": 0,
     }
 
 
-def _sample_rank(id_: str) -> int:
+def _rank(id_: str, purpose: bytes = b"") -> int:
     # A digest, not a draw: a rerun picks the same conversations, and a larger sample keeps them.
-    return int.from_bytes(blake2b(id_.encode(), digest_size=7).digest())
+    return int.from_bytes(blake2b(id_.encode(), digest_size=7, person=purpose).digest())

@@ -10,6 +10,7 @@ from pipeline.model.errors import ChatgaugeError
 from pipeline.model.measures import Measures
 from pipeline.model.prepared import Masked
 from pipeline.store.database import Store
+from pipeline.store.local_judge import clear_local_scores, local_model
 from pipeline.store.snapshot import mark_all_dirty
 from pipeline.store.tables import (
     conversation,
@@ -86,12 +87,14 @@ def replace_conversation(connection: Connection, masked: Masked, measures: Measu
     connection.execute(rating.update().where(rating.c.conversation_id == text.id).values(flaw=None))
 
 
-def drop_intent_models(store: Store, connection: Connection) -> None:
+def drop_learned_models(store: Store, connection: Connection) -> None:
     """They hold words of the old text, as do the names of the intents that they discovered."""
     if connection.execute(intent_model.delete()).rowcount:
         unassigned = {"read_intent": None, "opening_intent": None, "intent_model_id": 0}
         connection.execute(conversation.update().values(unassigned))
         mark_all_dirty(store, connection)
+    if connection.execute(local_model.delete()).rowcount:
+        clear_local_scores(store, connection)
 
 
 def mask_intent_names(store: Store, connection: Connection, mask: Callable[[str], str]) -> None:

@@ -6,18 +6,35 @@ from datetime import date, datetime
 from typing import Any
 
 import polars as pl
-from sqlalchemy import Connection, Select, func, select
+from sqlalchemy import Connection, Select, Text, case, cast, func, select
 
 from pipeline.store.conversations import placed_in
 from pipeline.store.database import Store, batched
 from pipeline.store.intents import read_intent_names
-from pipeline.store.tables import UtcTime, conversation, dirty_day, intent_label, judge, rating
+from pipeline.store.tables import (
+    UtcTime,
+    conversation,
+    dirty_day,
+    intent_label,
+    judge,
+    judge_exemplar,
+    rating,
+)
 
 CONVERSATIONS_PER_SNAPSHOT = 50_000
 _ROWS_PER_FETCH = 20_000
 
 _TYPES: dict[type, Any] = {str: pl.String, int: pl.Int64, float: pl.Float64, bool: pl.Boolean}
-_UNPUBLISHED = {"placed_at", "tags", "outcomes", "evidence", "intent_model_id"}
+_UNPUBLISHED = {
+    "placed_at",
+    "tags",
+    "outcomes",
+    "evidence",
+    "review_rank",
+    "intent_model_id",
+    "local_scores",
+    "local_model_id",
+}
 
 _later, _next = conversation.alias(), conversation.alias()
 _NEXT_OF_THE_USER = (
@@ -33,6 +50,7 @@ _CONVERSATIONS = (
     select(
         *(column for column in conversation.c if column.name not in _UNPUBLISHED),
         intent_label.c.intent,
+        cast(conversation.c.local_scores, Text).label("local_scores"),
         _next.c.started_at.label("next_started_at"),
         _next.c.read_intent.label("next_intent"),
     )
@@ -44,13 +62,22 @@ _CONVERSATIONS = (
 _RATINGS = (
     select(
         *rating.c["conversation_id", "metric", "source", "rater", "judge_version", "revision"],
-        *rating.c["status", "value", "selection", "failed_runs"],
+        *rating.c["status", "value", "selection", "failed_runs", "confidence"],
+        # Reading a time is slow, and only people's are needed.
+        case((rating.c.source != "judge", rating.c.rated_at)).label("rated_at"),
+        func.coalesce(judge.c.base_version, rating.c.judge_version).label("base_version"),
+        judge_exemplar.c.conversation_id.is_not(None).label("is_exemplar"),
         judge.c.id.label("judge_order"),
         judge.c.imported.label("is_imported"),
     )
     .select_from(conversation)
     .join(rating, rating.c.conversation_id == conversation.c.id)
     .outerjoin(judge, judge.c.version == rating.c.judge_version)
+    .outerjoin(
+        judge_exemplar,
+        (judge_exemplar.c.base_version == judge.c.base_version)
+        & (judge_exemplar.c.conversation_id == rating.c.conversation_id),
+    )
 )
 
 _TAGS = {"conversation_id": pl.String, "day": pl.Date, "name": pl.String, "value": pl.String}

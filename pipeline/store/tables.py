@@ -60,6 +60,7 @@ conversation = Table(
     Column("tags", JSON, nullable=False),
     Column("outcomes", JSON, nullable=False),
     Column("sample_rank", BigInteger, nullable=False),
+    Column("review_rank", BigInteger, nullable=False, index=True),  # the spot-check's order
     Column("turns", Integer, nullable=False),
     Column("user_messages", Integer, nullable=False),
     Column("assistant_messages", Integer, nullable=False),
@@ -83,6 +84,8 @@ conversation = Table(
     Column("read_intent", Text),
     Column("opening_intent", Text),
     Column("intent_model_id", Integer, nullable=False, index=True),  # 0 until one is assigned
+    Column("local_scores", JSON(none_as_null=True)),  # by metric
+    Column("local_model_id", Integer, nullable=False, index=True),  # 0 until one has scored it
     Index("ix_conversation_user", "user_id", "started_at"),
     comment="One row per conversation, at its latest revision.",
 )
@@ -139,10 +142,19 @@ judge = Table(
     metadata,
     Column("id", Integer, primary_key=True),
     Column("version", Text, nullable=False, unique=True),
+    Column("base_version", Text),  # what it would be without exemplars; null if imported
     Column("rater", Text, nullable=False),
     Column("imported", Boolean, nullable=False),
-    Column("prompt", JSON),
+    Column("prompt", JSON),  # without exemplars, whose text must stay erasable
     comment="One row per judge version, in the order of first use.",
+)
+
+judge_exemplar = Table(
+    "judge_exemplar",
+    metadata,
+    Column("base_version", Text, primary_key=True),
+    Column("conversation_id", Text, primary_key=True),
+    comment="One row per judge and conversation that it has had as an exemplar, in any week.",
 )
 
 # Neither of the next two has a foreign key: a label may arrive before its conversation.

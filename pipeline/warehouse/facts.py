@@ -6,11 +6,13 @@ from dataclasses import dataclass
 import polars as pl
 
 from pipeline.model.intent import OTHER
+from pipeline.model.local_judge import Finding
 from pipeline.model.metric import NPS_METRIC, Metric
 from pipeline.model.rating import MAX_FAILED_RUNS
 from pipeline.model.series import RETURN_DAYS
 from pipeline.store.snapshot import Snapshot
 from pipeline.warehouse.flags import with_flags
+from pipeline.warehouse.local_scores import local_ratings
 from pipeline.warehouse.people import weigh_people
 from pipeline.warehouse.sampling import judge_weight, order_for_sampling
 from pipeline.warehouse.tables import (
@@ -32,13 +34,15 @@ class Recipe:
 
     timezone: str
     metrics: Mapping[str, Metric]
-    judge_version: str | None
+    base_version: str | None  # of the judge, so that the weekly exemplars rebuild nothing
     judge_model: str | None
     judged_metrics: Sequence[str]
     daily_sample: int
 
 
-def derive_facts(snapshot: Snapshot, recipe: Recipe) -> dict[str, pl.DataFrame]:
+def derive_facts(
+    snapshot: Snapshot, recipe: Recipe, findings: Sequence[Finding]
+) -> dict[str, pl.DataFrame]:
     """Return each fact table's rows, by the table's name."""
     conversations = order_for_sampling(
         _with_dimensions(snapshot.conversations), recipe.daily_sample
@@ -61,7 +65,8 @@ def derive_facts(snapshot: Snapshot, recipe: Recipe) -> dict[str, pl.DataFrame]:
     pending = wanted.join(verdicts, on=_CELL, how="anti").with_columns(
         source=pl.lit("judge"),
         rater=pl.lit(recipe.judge_model, pl.String),
-        judge_version=pl.lit(recipe.judge_version, pl.String),
+        judge_version=pl.lit(recipe.base_version, pl.String),
+        base_version=pl.lit(recipe.base_version, pl.String),
         status=pl.lit("pending"),
         is_primary=True,
     )
@@ -69,9 +74,13 @@ def derive_facts(snapshot: Snapshot, recipe: Recipe) -> dict[str, pl.DataFrame]:
         source=pl.lit("outcome"), status=pl.lit("scored"), weight=1.0, is_primary=True
     )
     primary = verdicts.filter("is_primary")
+    local = local_ratings(conversations, findings, primary, recipe.metrics)
+    rated = pl.concat([primary, people], how="diagonal_relaxed")
+    # The local judge flags only what nobody else has answered.
+    unrated = local.join(rated.filter("answered", ~pl.col("on_earlier_text")), on=_CELL, how="anti")
     conversations = (
         with_flags(
-            conversations, pl.concat([primary, people], how="diagonal_relaxed"), recipe.metrics
+            conversations, pl.concat([rated, unrated], how="diagonal_relaxed"), recipe.metrics
         )
         .join(_due(wanted, verdicts, recipe), left_on="id", right_on="conversation_id", how="left")
         .with_columns(pl.col("opening").str.head(PREVIEW_CHARS))
@@ -80,7 +89,10 @@ def derive_facts(snapshot: Snapshot, recipe: Recipe) -> dict[str, pl.DataFrame]:
         conversation_facts.name: _with_metric_columns(
             _conform([conversations], schema_of(conversation_facts)), primary, recipe
         ).sort("day", "id"),
-        rating_facts.name: _conform([verdicts, pending, people, outcomes], schema_of(rating_facts))
+        rating_facts.name: _conform(
+            [verdicts, pending, people, outcomes, local.join(context, on="conversation_id")],
+            schema_of(rating_facts),
+        )
         .with_columns(pl.col(pl.Boolean).fill_null(False), pl.col("weight").fill_null(0))
         .sort("source", "metric", "day", "conversation_id", "rater", "judge_version"),
         tag_facts.name: _conform([snapshot.tags], schema_of(tag_facts)),
@@ -144,7 +156,7 @@ def _readable(ratings: pl.DataFrame, recipe: Recipe) -> pl.DataFrame:
 
 def _choose_primary(verdicts: pl.DataFrame, recipe: Recipe) -> pl.DataFrame:
     """The configured LLM, else the newest earlier one, else the judge that was imported first."""
-    is_configured = pl.col("judge_version") == (recipe.judge_version or "")
+    is_configured = pl.col("base_version") == (recipe.base_version or "")
     order = pl.when("is_imported").then("judge_order").otherwise(-pl.col("judge_order"))
     ranked = verdicts.sort(~pl.col("answered"), "is_imported", ~is_configured, order).with_columns(
         is_primary=pl.struct(_CELL).is_first_distinct()
@@ -167,7 +179,7 @@ def _wanted_cells(context: pl.DataFrame, people: pl.DataFrame, recipe: Recipe) -
 
 
 def _due(wanted: pl.DataFrame, verdicts: pl.DataFrame, recipe: Recipe) -> pl.DataFrame:
-    out_of_tries = (pl.col("judge_version") == (recipe.judge_version or "")) & (
+    out_of_tries = (pl.col("base_version") == (recipe.base_version or "")) & (
         pl.col("failed_runs") >= MAX_FAILED_RUNS
     )
     settled = verdicts.filter(~pl.col("is_imported"), pl.col("answered") | out_of_tries)

@@ -12,6 +12,8 @@ SEPARATOR = "; "
 
 SLOW_REPLY_SECONDS = 60
 
+_SAID_BY = {"judge": "", "local": " (local judge)"}
+
 _same_matter = (pl.col("next_intent") == pl.col("read_intent")) & (pl.col("next_intent") != OTHER)
 # Each with its severity: what the user showed counts for more than what may not have bothered them.
 _SIGNALS = {
@@ -30,7 +32,7 @@ _SIGNALS = {
 def with_flags(
     conversations: pl.DataFrame, ratings: pl.DataFrame, metrics: Mapping[str, Metric]
 ) -> pl.DataFrame:
-    """Add `flagged`, `flag_reasons` and `severity`, from primary verdicts, labels and signals."""
+    """Add `flagged`, `flag_reasons` and `severity`, from ratings and signals."""
     flags = pl.DataFrame(
         [
             (order, metric.name, value, _reason(metric, value), _severity(metric, value))
@@ -46,14 +48,14 @@ def with_flags(
         },
         orient="row",
     )
-    by_people = pl.when(pl.col("source") == "judge").then(pl.lit("")).otherwise(pl.lit(" (people)"))
+    by_whom = pl.col("source").replace_strict(_SAID_BY, default=" (people)")
     rated = (
         ratings.filter(~pl.col("on_earlier_text"))
         .join(flags, on=["metric", "value"])
         .sort("order", "source", "severity", descending=[False, True, True])
         .unique(["conversation_id", "metric"], keep="first", maintain_order=True)
         .group_by(id="conversation_id")
-        .agg((pl.col("why") + by_people).str.join(SEPARATOR), pl.sum("severity"))
+        .agg((pl.col("why") + by_whom).str.join(SEPARATOR), pl.sum("severity"))
     )
     signals = [pl.when(shown).then(pl.lit(reason)) for reason, (shown, _) in _SIGNALS.items()]
     return (

@@ -78,14 +78,19 @@ rating_facts = _table(
         "conversation_id": Text,
         **DIMENSIONS,
         "metric": Text,
-        "source": Text,  # judge, human, survey or outcome
+        "source": Text,  # judge, local, human, survey or outcome
         "rater": Text,
         "judge_version": Text,
+        "base_version": Text,  # shared by the versions that differ only in their exemplars
         "judge_order": BigInteger,  # of first use
         "status": Text,
         "value": Text,
         "score": Double,
         "weight": Double,  # the conversations that it stands for; 0 outside the sample
+        "confidence": Double,
+        "selection": Text,  # why it was rated
+        "rated_at": DateTime,  # of labels and survey answers
+        "is_exemplar": Boolean,  # this judge has had the conversation as an exemplar
         "is_primary": Boolean,  # exactly one row for each conversation, metric and source
         "is_imported": Boolean,
         "is_random": Boolean,

@@ -10,7 +10,7 @@ class Request:
     def __init__(self, headers, body):
         self.headers = headers
         self.body = body
-        self.schema = body["response_format"]["json_schema"]["schema"]
+        self.schema = body.get("response_format", {}).get("json_schema", {}).get("schema")
         self.prompt = "\n".join(message["content"] for message in body["messages"])
 
     @property

@@ -6,10 +6,11 @@ from dataclasses import dataclass, replace
 from hashlib import sha256
 
 from pipeline.jobs.harness.exemplars import pick_exemplars
-from pipeline.judge.rubric import Exemplar, Rubric
+from pipeline.judge.rubric import Rubric
 from pipeline.judge.transcript import as_json, transcript_of
 from pipeline.model.conversation import Conversation
 from pipeline.model.errors import ChatgaugeError
+from pipeline.model.exemplar import Exemplar
 from pipeline.model.harness import Goldset, VariantSummary
 from pipeline.model.names import SETTINGS_FILE
 from pipeline.model.settings import JudgeSettings
@@ -73,18 +74,19 @@ def make_plan(
     )
     rubric = _production_rubric(project, goldset)
     transcripts = {id_: transcript_of(text.messages) for id_, text in texts.items()}
-    variants, shown = [], set()
+    variants, shown, held_out = [], set[str](), set[str]()
     for variant_name, own in settings.items():
-        picked = pick_exemplars(labels, texts, own.exemplars) if own.exemplars else []
-        exemplars = tuple(
-            Exemplar(x.metric, x.value, x.note, transcripts[x.conversation_id]) for x in picked
-        )
-        shown |= {as_json(exemplar.transcript) for exemplar in exemplars}
+        if own.exemplars == "current":
+            exemplars = _current_exemplars(project)
+        else:
+            exemplars = pick_exemplars(labels, texts, own.exemplars) if own.exemplars else ()
+        shown |= {as_json(transcript_of(one.messages)) for one in exemplars}
+        held_out |= {one.conversation_id for one in exemplars} & texts.keys()
         with_exemplars = replace(rubric, exemplars=exemplars)
         variants.append(_variant(variant_name, own, production, with_exemplars))
 
-    # By text, not by id: a word-for-word twin of an exemplar has been given its answer too.
-    held_out = {id_ for id_, transcript in transcripts.items() if as_json(transcript) in shown}
+    # A word-for-word twin of an exemplar has been given its answer too.
+    held_out |= {id_ for id_, transcript in transcripts.items() if as_json(transcript) in shown}
     labelled: dict[str, set[str]] = defaultdict(set)
     for label in labels:
         if label.conversation_id not in held_out:
@@ -95,6 +97,14 @@ def make_plan(
     order = sorted(labelled, key=lambda id_: sha256(id_.encode()).digest())
     cases = [(texts[id_], sorted(labelled[id_])) for id_ in order]
     return Plan(name, variants, cases, tuple(sorted(held_out)))
+
+
+def _current_exemplars(project: Project) -> tuple[Exemplar, ...]:
+    if not project.rubric.exemplars:
+        raise ChatgaugeError(
+            f"The judge has no exemplars to test. Pick them: {project.command('exemplars refresh')}"
+        )
+    return project.rubric.exemplars
 
 
 def _production_rubric(project: Project, goldset: Goldset) -> Rubric:
@@ -133,7 +143,9 @@ def _variant(name: str, own: VariantSettings, production: JudgeSettings, rubric:
     changes = {
         "own prompt": own.prompt,
         f"own definition of {', '.join(own.metrics)}": own.metrics,
-        f"exemplars ({own.exemplars} a metric)": own.exemplars,
+        "the current exemplars"
+        if own.exemplars == "current"
+        else f"exemplars ({own.exemplars} a metric)": own.exemplars,
         "token probabilities": judge.logprobs,
     }
     summary = VariantSummary(name, judge.model, own.mode, tuple(c for c in changes if changes[c]))

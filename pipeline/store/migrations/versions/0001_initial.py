@@ -37,6 +37,7 @@ def upgrade() -> None:
         sa.Column("tags", sa.JSON(), nullable=False),
         sa.Column("outcomes", sa.JSON(), nullable=False),
         sa.Column("sample_rank", sa.BigInteger(), nullable=False),
+        sa.Column("review_rank", sa.BigInteger(), nullable=False),
         sa.Column("turns", sa.Integer(), nullable=False),
         sa.Column("user_messages", sa.Integer(), nullable=False),
         sa.Column("assistant_messages", sa.Integer(), nullable=False),
@@ -60,16 +61,37 @@ def upgrade() -> None:
         sa.Column("read_intent", sa.Text()),
         sa.Column("opening_intent", sa.Text()),
         sa.Column("intent_model_id", sa.Integer(), nullable=False),
+        sa.Column("local_scores", sa.JSON(none_as_null=True)),
+        sa.Column("local_model_id", sa.Integer(), nullable=False),
         sa.PrimaryKeyConstraint("id"),
     )
     op.create_index("ix_conversation_intent_model_id", "conversation", ["intent_model_id"])
+    op.create_index("ix_conversation_local_model_id", "conversation", ["local_model_id"])
     op.create_index("ix_conversation_placed_at", "conversation", ["placed_at"])
+    op.create_index("ix_conversation_review_rank", "conversation", ["review_rank"])
     op.create_index("ix_conversation_user", "conversation", ["user_id", "started_at"])
     op.create_table(
         "dirty_day",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("day", sa.Date(), nullable=False),
         sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_table(
+        "exemplar",
+        sa.Column("conversation_id", sa.Text(), nullable=False),
+        sa.Column("metric", sa.Text(), nullable=False),
+        sa.Column("value", sa.Text(), nullable=False),
+        sa.Column("source", sa.Text(), nullable=False),
+        sa.Column("rater", sa.Text(), nullable=False),
+        sa.Column("selection", sa.Text(), nullable=False),
+        sa.Column("position", sa.Integer(), nullable=False),
+        sa.Column("picked_at", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("conversation_id", "metric"),
+    )
+    op.create_table(
+        "exemplar_removed",
+        sa.Column("conversation_id", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("conversation_id"),
     )
     op.create_table(
         "goldset",
@@ -116,6 +138,7 @@ def upgrade() -> None:
         "judge",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("version", sa.Text(), nullable=False),
+        sa.Column("base_version", sa.Text()),
         sa.Column("rater", sa.Text(), nullable=False),
         sa.Column("imported", sa.Boolean(), nullable=False),
         sa.Column("prompt", sa.JSON()),
@@ -123,9 +146,26 @@ def upgrade() -> None:
         sa.UniqueConstraint("version"),
     )
     op.create_table(
+        "judge_exemplar",
+        sa.Column("base_version", sa.Text(), nullable=False),
+        sa.Column("conversation_id", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("base_version", "conversation_id"),
+    )
+    op.create_table(
         "key_check",
         sa.Column("digest", sa.LargeBinary(), nullable=False),
         sa.PrimaryKeyConstraint("digest"),
+    )
+    op.create_table(
+        "known_alert",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("since", sa.Date(), nullable=False),
+        sa.Column("fired", sa.Date(), nullable=False),
+        sa.Column("series", sa.JSON(), nullable=False),
+        sa.Column("is_due", sa.Boolean(), nullable=False),
+        sa.Column("acknowledged_at", sa.DateTime()),
+        sa.Column("acknowledged_by", sa.Text()),
+        sa.PrimaryKeyConstraint("id"),
     )
     op.create_table(
         "link",
@@ -136,6 +176,15 @@ def upgrade() -> None:
         sqlite_with_rowid=False,
     )
     op.create_index("ix_link_conversation_id", "link", ["conversation_id"])
+    op.create_table(
+        "local_model",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("counts", sa.JSON(), nullable=False),
+        sa.Column("findings", sa.JSON(), nullable=False),
+        sa.Column("weights", sa.LargeBinary()),
+        sa.Column("learned_at", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("id"),
+    )
     op.create_table(
         "rating",
         sa.Column("conversation_id", sa.Text(), nullable=False),
@@ -161,6 +210,18 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("conversation_id", "metric", "source", "rater", "judge_version"),
     )
     op.create_table(
+        "review",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("conversation_id", sa.Text(), nullable=False),
+        sa.Column("queue", sa.Text(), nullable=False),
+        sa.Column("rater", sa.Text(), nullable=False),
+        sa.Column("metric", sa.Text()),
+        sa.Column("wants_second", sa.Boolean(), nullable=False),
+        sa.Column("reviewed_at", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_index("ix_review_conversation_id", "review", ["conversation_id"])
+    op.create_table(
         "run",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("command", sa.Text(), nullable=False),
@@ -183,11 +244,51 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id"),
     )
     op.create_table(
+        "study",
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("design", sa.JSON(), nullable=False),
+        sa.Column("sealed", sa.JSON(), nullable=False),
+        sa.Column("closed_at", sa.DateTime()),
+        sa.Column("decisions", sa.JSON(), nullable=False),
+        sa.PrimaryKeyConstraint("name"),
+    )
+    op.create_table(
+        "study_reply",
+        sa.Column("digest", sa.LargeBinary(), nullable=False),
+        sa.Column("conversation_id", sa.Text()),
+        sa.Column("response", sa.JSON(), nullable=False),
+        sa.PrimaryKeyConstraint("digest"),
+    )
+    op.create_index("ix_study_reply_conversation_id", "study_reply", ["conversation_id"])
+    op.create_table(
+        "timeline_note",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("day", sa.Date(), nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_table(
         "waiting_facts",
         sa.Column("conversation_id", sa.Text(), nullable=False),
         sa.Column("facts", sa.JSON(), nullable=False),
         sa.Column("placeholders", sa.JSON(), nullable=False),
         sa.PrimaryKeyConstraint("conversation_id"),
+    )
+    op.create_table(
+        "watched_series",
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("days", sa.Integer(), nullable=False),
+        sa.PrimaryKeyConstraint("name"),
+    )
+    op.create_table(
+        "alert_delivery",
+        sa.Column("alert_id", sa.Integer(), nullable=False),
+        sa.Column("destination", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["alert_id"],
+            ["known_alert.id"],
+        ),
+        sa.PrimaryKeyConstraint("alert_id", "destination"),
     )
     op.create_table(
         "batch_request",
@@ -289,6 +390,55 @@ def upgrade() -> None:
             ["run.id"],
         ),
         sa.PrimaryKeyConstraint("file", "line"),
+    )
+    op.create_table(
+        "study_case",
+        sa.Column("study", sa.Text(), nullable=False),
+        sa.Column("number", sa.Integer(), nullable=False),
+        sa.Column("shown", sa.JSON(), nullable=False),
+        sa.Column("sealed", sa.JSON(), nullable=False),
+        sa.Column("placeholders", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(["study"], ["study.name"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("study", "number"),
+    )
+    op.create_table(
+        "study_evaluation",
+        sa.Column("study", sa.Text(), nullable=False),
+        sa.Column("number", sa.Integer(), nullable=False),
+        sa.Column("evaluator", sa.Text(), nullable=False),
+        sa.Column("evaluation", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(["study"], ["study.name"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("study", "number", "evaluator"),
+    )
+    op.create_table(
+        "study_evaluator",
+        sa.Column("study", sa.Text(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("joined_at", sa.DateTime(), nullable=False),
+        sa.Column("attested_at", sa.DateTime()),
+        sa.Column("set_aside", sa.Text()),
+        sa.ForeignKeyConstraint(["study"], ["study.name"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("study", "name"),
+    )
+    op.create_table(
+        "study_source",
+        sa.Column("study", sa.Text(), nullable=False),
+        sa.Column("number", sa.Integer(), nullable=False),
+        sa.Column("conversation_id", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["study"], ["study.name"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("study", "number", "conversation_id"),
+    )
+    op.create_index("ix_study_source_conversation_id", "study_source", ["conversation_id"])
+    op.create_table(
+        "study_verdict",
+        sa.Column("study", sa.Text(), nullable=False),
+        sa.Column("number", sa.Integer(), nullable=False),
+        sa.Column("judge", sa.Text(), nullable=False),
+        sa.Column("is_swapped", sa.Boolean(), nullable=False),
+        sa.Column("evaluation", sa.JSON(), nullable=False),
+        sa.Column("usd", sa.Double()),
+        sa.ForeignKeyConstraint(["study"], ["study.name"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("study", "number", "judge", "is_swapped"),
     )
     op.create_table(
         "transcript",

@@ -1,0 +1,5 @@
+from pipeline.model.section import Section
+
+
+class DashboardSettings(Section):
+    pass
