@@ -106,7 +106,7 @@ def _panel(data: Data, rater: str, queue: Queue, names: list[str]) -> Panel:
             return old
         old.sitting.leave()
     if queue == "disagreements":
-        wait_for_labels(data.project, WAIT_SECONDS)
+        wait_for_labels(WAIT_SECONDS)
     dealer = Dealer(data.project, rater, queue, metrics, _holds(data.project.folder), _warehouse)
     st.session_state["review panel"] = panel = Panel(Sitting(dealer), choices)
     return panel

@@ -35,7 +35,7 @@ def question(card: Card, metric: Metric, policy: str) -> dict[str, Any]:
         if text
     ]
     if labels := [(metric, label) for label in card.labels if label.metric == metric.name]:
-        about.append(transcript.peoples_ratings(labels, card.revision))
+        about.insert(0, transcript.peoples_ratings(labels, card.revision))
     return {
         "id": card.id,
         "metric": metric.name,
@@ -47,17 +47,19 @@ def question(card: Card, metric: Metric, policy: str) -> dict[str, Any]:
 
 def comparison(card: Card, own: Sequence[Rating], detail: ConversationDetail | None) -> Html:
     """The judge and everyone else, on the metrics that the reviewer has answered."""
-    parts = [tag("h3", "The last one"), muted(card.id, _REASONS[card.reason])]
+    parts = [tag("h3", "The last conversation"), muted(card.id, _REASONS[card.reason])]
     if detail is None:
         return tag("div", *parts, "The judge has yet to see it.")
     names = {label.metric for label in own}
     cells = [cell for cell in detail.cells if cell.metric.name in names]
+    local = [(metric, score) for metric, score in detail.local if metric.name in names]
     people = [(metric, rating) for metric, rating in detail.people if metric.name in names]
     return tag(
         "div",
         *parts,
         muted("The judge"),
         transcript.verdicts(cells) if cells else tag("div", "It has not scored this one."),
+        *([muted("Local judge"), transcript.local_scores(local)] if local else []),
         muted("People"),
         transcript.peoples_ratings(people, card.revision),
     )

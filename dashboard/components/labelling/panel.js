@@ -14,6 +14,7 @@ class Panel {
     this.chat = root.querySelector(".labelling-chat");
     this.note = root.querySelector("textarea");
     this.note.maxLength = data.longestNote;
+    this.note.onfocus = this.note.onblur = () => this.drawStatus();
   }
 
   update(data, send) {
@@ -34,15 +35,18 @@ class Panel {
     const { data, question, outbox } = this;
     if (question || !outbox.length) this.show(question);
     this.root.classList.toggle("waiting", !question && outbox.length > 0);
-    this.part("hint").textContent = this.hint();
-    const saving = outbox.length && !data.error;
-    this.part("status").textContent = saving ? "Saving…" : data.error || data.status;
-    this.part("status").classList.toggle("failed", Boolean(data.error));
+    this.drawStatus();
     this.part("revealed").innerHTML = data.revealed;
     this.button("s").disabled = !question;
     this.button("u").disabled = !data.canUndo && !outbox.length;
     this.button("j").disabled = !data.canLook && !outbox.length;
     this.button("retry").hidden = !data.error;
+  }
+
+  drawStatus() {
+    const { error, status } = this.data;
+    this.part("status").textContent = error || this.hint() || (this.outbox.length ? "Saving…" : status);
+    this.part("status").classList.toggle("failed", Boolean(error));
   }
 
   show(question) {
@@ -65,6 +69,7 @@ class Panel {
   }
 
   hint() {
+    if (document.activeElement === this.note) return "Press Enter when the note is done, then answer.";
     if (!this.typed) return "";
     const exact = this.question?.options.find((option) => option.key === this.typed);
     return exact ? `Press Enter for ${exact.value}, or type the next digit.` : `Typed so far: ${this.typed}`;

@@ -17,7 +17,7 @@ LONGEST_REST_SECONDS = 10
 class _Publisher:
     def __init__(self) -> None:
         self._worker = ThreadPoolExecutor(1, "publish-labels")
-        self._rounds: dict[Path, Future[None]] = {}
+        self._last_round: Future[None] | None = None
         self._unread: set[Path] = set()  # folders with a round that has yet to read the store
         self._lock, self._hurry = Lock(), Event()
         self._rests_until = 0.0
@@ -26,15 +26,13 @@ class _Publisher:
         with self._lock:
             if project.folder not in self._unread:
                 self._unread.add(project.folder)
-                self._rounds[project.folder] = self._worker.submit(self._round, project.folder)
+                self._last_round = self._worker.submit(self._round, project.folder)
 
-    def wait_for_labels(self, project: Project, seconds: float | None = None) -> bool:
-        """Whether every label saved by this process was published within that time."""
-        last = self._rounds.get(project.folder)
-        if last is None or last.done():
-            return True
-        self._hurry.set()
-        return not wait([last], seconds).not_done
+    def wait_for_labels(self, seconds: float | None = None) -> None:
+        """Wait, for so long at most, until the labels that this process saved are published."""
+        if self._last_round and not self._last_round.done():
+            self._hurry.set()
+            wait([self._last_round], seconds)
 
     def _round(self, folder: Path) -> None:
         self._hurry.wait(self._rests_until - time.monotonic())
