@@ -1,127 +1,141 @@
 """Did the change help?"""
 
 from collections.abc import Sequence
+from dataclasses import asdict
+from functools import partial
 
 import streamlit as st
 
+from dashboard.charts import bars
 from dashboard.charts.intervals import segment_differences
+from dashboard.charts.style import JUDGE, TRAFFIC, label
 from dashboard.components import guidance
-from dashboard.components.chart import show_chart
-from dashboard.components.text import Tone, chip, plain, results_table, tag
+from dashboard.components.chart import clicked_point, show_chart
+from dashboard.components.compared_conversations import show_extremes, show_pairs
+from dashboard.components.compared_sides import choose_sides
+from dashboard.components.links import page_at
+from dashboard.components.text import Tone, chip, muted, plain, results_table, tag
 from dashboard.data import Data
+from pipeline.export.comparison import comparison_report
 from pipeline.model.filters import Filters
-from pipeline.model.metric import title_of
-from pipeline.reports import wording
-from pipeline.reports.compare import Comparison, Difference, compare, compare_segments
-from pipeline.warehouse.queries.contrasts import BUILT_IN_SIDES, Sides, side_values, tag_names
+from pipeline.reports.compare import compare, compare_segments
+from pipeline.reports.comparison import phrases, verdict
+from pipeline.reports.comparison.examples import scales, scores_of, shapes
+from pipeline.reports.comparison.findings import direction
+from pipeline.reports.comparison.results import Comparison, Difference, Segment
 
-MOST_OPTIONS = 500
-MOST_NAMED = 4
+ALL_TRAFFIC = "All traffic"
+MOST_CHARTED = 16
 
 _TONES: dict[str, Tone] = {"better": "good", "worse": "bad"}
 
 
 def render(data: Data, filters: Filters) -> None:
-    sides = _choose_sides(data, filters)
-    if sides is None:
+    if (sides := choose_sides(data, filters)) is None:
         return
-    result = data.report(compare, sides, filters)
-    st.subheader(plain(_verdict(result.differences)), anchor=False)
-    st.caption(
-        f"{result.n_a:,} conversations of A and {result.n_b:,} of B. {wording.method_of(result)}"
-    )
-    _segments(data, result, filters)
-    with st.card(
-        "Every measure", caption="A and B are plain means; the difference is paired or adjusted."
-    ):
-        headings = ["", "A", "B", "B − A", "95% interval", "n", "B is"]
-        results_table(headings, map(_row, result.differences), numbers=range(1, 6))
+    top, tools = st.container(), st.container(horizontal=True, vertical_alignment="center")
+    adjust = tools.toggle("Allow for traffic mix", True, key="adjust", bind="query-params")
+    result = data.report(compare, sides, filters, adjust)
+    with top:
+        _verdict(result)
+    with tools:
+        _next_steps(data, result)
+    _closer_look(data, result)
+    with st.card("Every measure", caption=phrases.FIGURES_EXPLAINED):
+        rows = [
+            *map(_row, result.deciding),
+            *([[tag("b", "What explains it"), *[""] * 7]] if result.explaining else []),
+            *map(_row, result.explaining),
+        ]
+        results_table(["", *phrases.FIGURES, "B is"], rows, numbers=range(1, 7))
     if data.view.judges.is_empty():
         with st.card("Quality scores"):
             guidance.no_scores(data.project)
 
 
-def _choose_sides(data: Data, filters: Filters) -> Sides | None:
-    kinds = list(dict.fromkeys([*BUILT_IN_SIDES, *data.query(tag_names)]))
-    with st.container(horizontal=True):
-        by = st.selectbox("Compare by", kinds, format_func=title_of, width=200)
-        found = data.query(side_values, by, filters).head(MOST_OPTIONS)
-        # Of the two largest, the older is A, so that B − A reads as the effect of the change.
-        values = [*found.head(2).sort("first_day", "value")["value"], *found["value"][2:]]
-        if len(values) > 1:
-            a = st.selectbox("A", values)
-            return Sides(by, a, st.selectbox("B", [value for value in values if value != a]))
-    st.info(
-        f"These conversations do not have two values of {plain(by)} to compare. "
-        "Compare by something else, widen the filters, or add the field to your export."
+def _verdict(result: Comparison) -> None:
+    st.subheader(plain(verdict.headline(result)), anchor=False)
+    st.markdown("\n".join(f"- {plain(line)}" for line in verdict.details(result)))
+    for line in verdict.cautions(result):
+        st.warning(plain(line))
+    st.caption(plain(verdict.method(result)))
+
+
+def _next_steps(data: Data, result: Comparison) -> None:
+    st.download_button(
+        "Download the report",
+        partial(comparison_report, data.view, result),
+        "comparison.html",
+        "text/html",
+        icon=":material/download:",
+        help="One file for someone without the dashboard. It holds no conversation.",
+        on_click="ignore",
     )
-    return None
+    if verdict.is_unsettled(result):
+        st.page_link(
+            page_at("studies"),
+            label="Start a blind study",
+            icon=":material/visibility_off:",
+            query_params={"new": "1", **asdict(result.sides)},
+        )
 
 
-def _verdict(differences: Sequence[Difference]) -> str:
-    deciding = [d for d in differences if d.series.primary] or differences
-    clear = [
-        f"{wording.judgement(d.series, d.verdict)} on {d.series.title} "
-        f"({d.series.format_change(d.estimate.value)})"
-        for d in deciding
-        if d.verdict != "unclear"
-    ]
-    if clear:
-        return f"Overall, B is {', '.join(clear[:MOST_NAMED])}."
-    if all(d.estimate.too_few for d in deciding):
-        return "Too few conversations to tell."
-    return "Overall, no clear difference in the main measures."
-
-
-def _segments(data: Data, result: Comparison, filters: Filters) -> None:
+def _closer_look(data: Data, result: Comparison) -> None:
     """A change can help one intent and hurt another, and look like nothing overall."""
-    verdict = st.empty()
-    series = st.selectbox(
-        "Where it differs",
-        [d.series for d in result.differences],
-        format_func=lambda s: s.title,
-        width=320,
-    )
-    charts = {}
-    for title, by in {"intent": "opening_intent", "agent": "agent"}.items():
-        if title != result.sides.by and series:
-            found = data.report(compare_segments, result, series, filters, by)
-            charts[title] = [d for d in found if d.method != "raw" and not d.estimate.too_few]
-    if shown := {title: found for title, found in charts.items() if len(found) > 1}:
-        verdict.markdown(" ".join(_where(title, found) for title, found in shown.items()))
-        with st.grid(len(shown), min_column_width=380):
-            for title, found in shown.items():
-                with st.card(f"By {title}", caption="95% intervals. Grey ones are unclear."):
-                    show_chart(segment_differences(found), title)
-    else:
-        st.caption("There are too few conversations to split this by intent or agent.")
-
-
-def _where(kind: str, differences: Sequence[Difference]) -> str:
-    clear = [
-        f"**{wording.judgement(d.series, d.verdict)} for {plain(str(d.segment))}** "
-        f"({d.series.format_change(d.estimate.value)})"
-        for d in differences
-        if d.verdict != "unclear"
+    measures = {d.series.title: d for d in result.differences}
+    row = st.container(horizontal=True)
+    overall = measures[
+        row.selectbox(
+            "Look closer at", list(measures), key="measure", bind="query-params", width=320
+        )
     ]
-    title = plain(differences[0].series.title)
-    return f"By {kind}, B's {title} is {', '.join(clear[:MOST_NAMED])}." if clear else ""
+    series = overall.series
+    split = [d for d in result.segments if d.series == series]
+    if overall not in result.deciding:
+        split = data.report(compare_segments, result.design, series)
+    places = {_place(d.segment): d for d in (overall, *split)}
+    _segment_charts(split)
+    place = row.selectbox("In", list(places), key="segment", bind="query-params", width=320)
+    chosen = places[place]
+    scores = scores_of(result.design, series, chosen.segment)
+    if series in scales(result):
+        with st.card(plain(f"{series.title} on each side"), caption=plain(place)):
+            found, sides = data.report(shapes, scores), result.sides
+            both = {
+                f"A: {label(sides.a)}": (found.a, TRAFFIC),
+                f"B: {label(sides.b)}": (found.b, JUDGE),
+            }
+            show_chart(bars.shapes(found.values, both), "shapes")
+    with st.card("The conversations behind it", caption=plain(f"{series.title}. {place}.")):
+        (show_pairs if chosen.method == "paired" else show_extremes)(data, scores)
+
+
+def _segment_charts(differences: Sequence[Difference]) -> None:
+    kinds: dict[str, list[Difference]] = {}
+    for d in sorted(differences, key=lambda d: (not d.is_clear, -d.weight)):
+        if d.segment:
+            kinds.setdefault(d.segment.kind, []).append(d)
+    if not kinds:
+        st.caption("There are too few conversations to split this by intent or agent.")
+        return
+    with st.grid(len(kinds), min_column_width=380):
+        for kind, found in sorted(kinds.items(), reverse=True):
+            shown = sorted(found[:MOST_CHARTED], key=lambda d: -d.estimate.value)
+            rest = f" {len(found) - len(shown)} smaller ones are left out." * (
+                found[MOST_CHARTED:] != []
+            )
+            with st.card(f"By {kind}", caption=f"Grey is unclear. Click one to read it.{rest}"):
+                # A key that follows the choice clears the click once it is acted on.
+                key = f"{kind} {st.session_state.get('segment')}"
+                if (point := clicked_point(segment_differences(shown), key)) is not None:
+                    st.session_state["segment"] = _place(shown[point].segment)
+
+
+def _place(segment: Segment | None) -> str:
+    return f"{segment.kind.title()} {segment.name}" if segment else ALL_TRAFFIC
 
 
 def _row(difference: Difference) -> list[object]:
-    series, estimate = difference.series, difference.estimate
-    judgement = wording.judgement(series, difference.verdict)
-    verdict = (
-        tag("span", judgement, " ", css="muted")
-        if judgement == "unclear"
-        else chip(judgement, _TONES.get(judgement, ""))
-    )
-    return [
-        series.title,
-        series.format(difference.a),
-        series.format(difference.b),
-        series.format_change(estimate.value),
-        wording.change_interval(series, estimate),
-        f"{difference.n_a:,} / {difference.n_b:,}",
-        tag("span", difference.note, css="muted") if difference.note else verdict,
-    ]
+    way, note = direction(difference), phrases.note(difference)
+    said = chip(way, _TONES.get(way, "")) if difference.is_clear else muted(note or way)
+    return [difference.series.title, *phrases.figures(difference), said]

@@ -74,33 +74,37 @@ def difference(before: Estimate, after: Estimate, extra_variance: float = 0.0) -
     return with_t_interval(value, before.error**2 + after.error**2 + extra_variance, n, clusters)
 
 
-def verdicts(differences: Sequence[Estimate]) -> list[Verdict]:
-    """Benjamini–Hochberg: of the changes called, at most 5% are expected to be chance."""
+def verdicts(differences: Sequence[Estimate], chance: float = 1 - LEVEL) -> list[Verdict]:
+    """Benjamini–Hochberg: of the changes called, at most this share is expected to be chance."""
     p_values = [estimate.p_value for estimate in differences]
     ranked = enumerate(sorted(p_values), 1)
-    limit = max((p for rank, p in ranked if p <= (1 - LEVEL) * rank / len(p_values)), default=-1)
+    limit = max((p for rank, p in ranked if p <= chance * rank / len(p_values)), default=-1)
     return [
         "unclear" if p > limit else "higher" if estimate.value > 0 else "lower"
         for estimate, p in zip(differences, p_values, strict=True)
     ]
 
 
-def _critical_t(clusters: float) -> float:
-    return float(stdtrit(max(clusters - 1, 1), (1 + LEVEL) / 2))
+def critical_t(clusters: float, level: float = LEVEL) -> float:
+    return float(stdtrit(max(clusters - 1, 1), (1 + level) / 2))
 
 
 def with_t_interval(value: float, variance: float, n: int, clusters: float) -> Estimate:
     error = math.sqrt(variance)
-    margin = _critical_t(clusters) * error
+    margin = critical_t(clusters) * error
     return Estimate(value, value - margin, value + margin, n, error, clusters)
 
 
-def _with_wilson_interval(rate: Estimate, error: float | None) -> Estimate:
-    """Wilson's interval holds near 0% and 100%. Its n is what the weighted sample is worth."""
-    p, z = min(max(rate.value, 0.0), 1.0), _critical_t(rate.clusters)
-    n = p * (1 - p) / rate.error**2 if rate.error and 1e-9 < p < 1 - 1e-9 else rate.clusters
-    n = min(n, rate.n)
+def wilson(p: float, n: float, z: float) -> tuple[float, float]:
+    """Wilson's interval holds near 0% and 100%."""
     centre = (p + z**2 / (2 * n)) / (1 + z**2 / n)
     margin = z * math.sqrt(p * (1 - p) / n + z**2 / (4 * n**2)) / (1 + z**2 / n)
-    low, high = max(min(centre - margin, p), 0.0), min(max(centre + margin, p), 1.0)
+    return max(min(centre - margin, p), 0.0), min(max(centre + margin, p), 1.0)
+
+
+def _with_wilson_interval(rate: Estimate, error: float | None) -> Estimate:
+    """Its n is what the weighted sample is worth."""
+    p = min(max(rate.value, 0.0), 1.0)
+    n = p * (1 - p) / rate.error**2 if rate.error and 1e-9 < p < 1 - 1e-9 else rate.clusters
+    low, high = wilson(p, min(n, rate.n), critical_t(rate.clusters))
     return Estimate(p, low, high, rate.n, error, rate.clusters)

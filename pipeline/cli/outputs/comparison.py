@@ -2,44 +2,63 @@ from dataclasses import asdict
 
 from pipeline.cli.output import print_table, show
 from pipeline.cli.outputs.common import Json, interval
-from pipeline.reports import wording
-from pipeline.reports.compare import Comparison
+from pipeline.reports.comparison import phrases, verdict
+from pipeline.reports.comparison.findings import direction
+from pipeline.reports.comparison.gate import gate
+from pipeline.reports.comparison.results import Comparison, Difference, name_of
 
 
 def as_json(result: Comparison) -> Json:
-    metrics = [
-        {
-            "metric": d.series.metric,
-            "source": d.series.source,
-            "a": d.a,
-            "b": d.b,
-            **interval("difference", d.estimate),
-            **{name: getattr(d, name) for name in ("verdict", "n_a", "n_b", "method", "note")},
-        }
-        for d in result.differences
-    ]
+    design = result.design
     return {
         **asdict(result.sides),
-        "n_a": result.n_a,
-        "n_b": result.n_b,
-        "paired": result.paired,
-        "metrics": metrics,
+        **{name: getattr(design, name) for name in ("n_a", "n_b", "paired", "tasks")},
+        "headline": verdict.headline(result),
+        "cautions": verdict.cautions(result),
+        "gate": gate(result),
+        "metrics": [_row(d) for d in result.differences],
+        "segments": [_row(d) for d in result.segments],
+        "findings": [
+            {
+                **one.segment._asdict(),
+                "direction": direction(one.moved[0]),
+                "metrics": [name_of(d.series) for d in one.moved],
+                "explained_by": [name_of(d.series) for d in one.reasons],
+                "share": one.share,
+            }
+            for one in result.findings
+        ],
+    }
+
+
+def _row(d: Difference) -> Json:
+    kept = ("verdict", "n_a", "n_b", "method", "obstacle", "primary", "raw", "mix", "judge_step")
+    return {
+        **(d.segment._asdict() if d.segment else {}),
+        "metric": name_of(d.series),
+        "source": d.series.source,
+        "a": d.a,
+        "b": d.b,
+        **interval("difference", d.estimate),
+        **{name: getattr(d, name) for name in kept},
+        "higher_is_better": d.series.higher_is_better,
+        "detectable": d.reach and d.reach.detectable,
+        "more_needed": d.reach and d.reach.more,
+        "note": phrases.note(d),
     }
 
 
 def as_text(result: Comparison) -> None:
-    show(f"A: {result.sides.a}, {result.n_a:,} conversations. B: {result.sides.b}, {result.n_b:,}.")
-    show(f"{wording.method_of(result)}\n")
-    rows = [
+    show(f"{verdict.headline(result)}\n")
+    for line in verdict.details(result):
+        show(f"- {line}")
+    for line in verdict.cautions(result):
+        show(f"! {line}")
+    show(f"\n{verdict.method(result)}\n{phrases.FIGURES_EXPLAINED}\n")
+    print_table(
+        ["", *(f">{heading}" for heading in phrases.FIGURES), "B is", ""],
         (
-            d.series.title,
-            d.series.format(d.a),
-            d.series.format(d.b),
-            d.series.format_change(d.estimate.value),
-            wording.change_interval(d.series, d.estimate),
-            f"{d.n_a:,} / {d.n_b:,}",
-            f"{d.verdict}. {d.note}" if d.note else d.verdict,
-        )
-        for d in result.differences
-    ]
-    print_table(["", ">A", ">B", ">B − A", ">95% interval", ">n", "B is"], rows)
+            [d.series.title, *phrases.figures(d), direction(d), phrases.note(d)]
+            for d in result.differences
+        ),
+    )

@@ -1,34 +1,49 @@
-"""Sums behind the difference between two sides."""
+"""Sums behind the difference between two sides. Side `x` is 0 for A and 1 for B."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import date
 from typing import Any
 
 import polars as pl
-from sqlalchemy import ColumnElement, FromClause, Integer, Select, and_, cast, func, select
+from sqlalchemy import (
+    ColumnElement,
+    Double,
+    FromClause,
+    Integer,
+    Select,
+    case,
+    cast,
+    func,
+    literal,
+    or_,
+    select,
+)
 
+from pipeline.model.comparison import BUILT_IN_SIDES, PERIOD, TAG_PREFIX, Sides
 from pipeline.model.filters import Filters
 from pipeline.model.series import Series
-from pipeline.warehouse.queries.observations import observations, ratio_sums
+from pipeline.warehouse.queries.observations import SIGNALS, is_series, ratio_sums
 from pipeline.warehouse.queries.scope import dimension, within
 from pipeline.warehouse.reader import Warehouse
-from pipeline.warehouse.tables import conversation_facts, tag_facts
+from pipeline.warehouse.tables import conversation_facts, rating_facts, tag_facts
 
-BUILT_IN_SIDES = ("model", "agent", "intent")
-
-_c, _t = conversation_facts.c, tag_facts.c
+_c, _r, _t = conversation_facts.c, rating_facts.c, tag_facts.c
 
 
 @dataclass(frozen=True)
-class Sides:
-    by: str  # a built-in dimension, or a tag's name
-    a: str
-    b: str
+class Scope:
+    """The conversations of both sides, and how they are grouped."""
+
+    sides: Sides
+    filters: Filters
+    phase_starts: tuple[date, ...] = ()  # the first day of each `phase` but the first
+    user_groups: int | None = None  # `user` is one of so many random groups of users
 
 
 def side_values(warehouse: Warehouse, by: str, filters: Filters) -> pl.DataFrame:
     """Each `value` with its `n` and `first_day`, largest first."""
-    value, conditions = _side_value(conversation_facts, _c.id, by)
+    value, conditions = side_value(conversation_facts, _c.id, by)
     return warehouse.fetch(
         select(value.label("value"), func.count().label("n"), func.min(_c.day).label("first_day"))
         .where(*conditions, *within(conversation_facts, filters))
@@ -38,104 +53,114 @@ def side_values(warehouse: Warehouse, by: str, filters: Filters) -> pl.DataFrame
 
 
 def tag_names(warehouse: Warehouse) -> list[str]:
-    return warehouse.fetch(select(_t.name).distinct().order_by(_t.name))["name"].to_list()
+    """As `Sides.by` takes them."""
+    names = warehouse.fetch(select(_t.name).distinct().order_by(_t.name))["name"]
+    return [TAG_PREFIX * (name in (*BUILT_IN_SIDES, PERIOD)) + name for name in names]
 
 
-def shared_tasks(warehouse: Warehouse, sides: Sides, filters: Filters) -> dict[str, int]:
-    """The number of `tasks` that both sides did, and each side's conversations on them."""
-    value, conditions = _side_value(conversation_facts, _c.id, sides.by)
-    a, b = (func.count().filter(value == side) for side in (sides.a, sides.b))
+def side_days(warehouse: Warehouse, scope: Scope) -> pl.DataFrame:
+    """For each `day`: the conversations of `a` and of `b`, and those `with_task`."""
+    o = sided(conversation_facts, scope).subquery().c
+    counts = *_side_counts(o.x), func.count(o.task_id).label("with_task")
+    return warehouse.fetch(select(o.day, *counts).group_by(o.day).order_by(o.day))
+
+
+def shared_tasks(warehouse: Warehouse, scope: Scope) -> dict[str, int]:
+    """The `tasks` that both sides did, each side's conversations on them, and `all_tasks`."""
+    o = sided(conversation_facts, scope).subquery().c
     tasks = (
-        select(a.label("a"), b.label("b"))
-        .where(_c.task_id.is_not(None), *conditions, *within(conversation_facts, filters))
-        .group_by(_c.task_id)
-        .having(a > 0, b > 0)
-        .subquery()
-    ).c
-    totals = [func.coalesce(func.sum(tasks[side]), 0).label(side) for side in "ab"]
-    return warehouse.fetch(select(func.count().label("tasks"), *totals)).row(0, named=True)
+        select(*_side_counts(o.x)).where(o.task_id.is_not(None)).group_by(o.task_id).subquery().c
+    )
+    shared = tasks.a * tasks.b > 0
+    totals = [func.coalesce(func.sum(tasks[side]).filter(shared), 0).label(side) for side in "ab"]
+    counts = func.count().filter(shared).label("tasks"), func.count().label("all_tasks")
+    return warehouse.fetch(select(*counts, *totals)).row(0, named=True)
 
 
-def side_sums(
-    warehouse: Warehouse,
-    series: Sequence[Series],
-    sides: Sides,
-    filters: Filters,
-    by: Sequence[str],
+def signal_cells(
+    warehouse: Warehouse, signals: Sequence[Series], scope: Scope, keys: Sequence[str]
+) -> list[pl.DataFrame]:
+    """For each signal, `n` and the ratio sums by side and `keys`. One scan serves them all."""
+    values = [signal_value(one).label(f"y{i}") for i, one in enumerate(signals)]
+    o = sided(conversation_facts, scope, *values).subquery().c
+    groups, sums = o["x", *keys], list[ColumnElement[Any]]()
+    for i, one in enumerate(signals):
+        y = o[f"y{i}"]
+        sums += func.count(y).label(f"n{i}"), func.sum(y).label(f"u{i}")
+        sums += [] if one.is_rate else [func.sum(y * y).label(f"uu{i}")]
+    wide = warehouse.fetch(select(*groups, *sums).group_by(*groups))
+    cells = []
+    for i, one in enumerate(signals):
+        u, v = pl.col(f"u{i}"), pl.col(f"n{i}").cast(pl.Float64)
+        uu = u if one.is_rate else pl.col(f"uu{i}")
+        cells.append(wide.filter(v > 0).select("x", *keys, n=f"n{i}", u=u, v=v, uu=uu, uv=u, vv=v))
+    return cells
+
+
+def rating_cells(
+    warehouse: Warehouse, series: Sequence[Series], scope: Scope, keys: Sequence[str]
 ) -> pl.DataFrame:
-    """Each side's `n`, `u` and `v` by series, judge and `by`. Side `x` is 0 for A and 1 for B."""
-    o = _sided(series, sides, filters).subquery().c
-    keys = [o[name] for name in ("series", "judge_order", "x", *by)]
-    sums = func.sum(o.weight * o.score).label("u"), func.sum(o.weight).label("v")
-    return warehouse.fetch(select(*keys, func.sum(o.one).label("n"), *sums).group_by(*keys))
+    """`n` and the ratio sums by metric, source, judge, side and `keys`; and by `choice`, if any."""
+    # Versions of people's ratings are not judges.
+    judge = case((_r.source == "judge", _r.judge_order), else_=0).label("judge_order")
+    choice = case((_r.score.is_(None), _r.value)).label("choice")
+    rows = sided(
+        rating_facts, scope, judge, choice, *_r["metric", "source", "score", "weight", "is_primary"]
+    )
+    o = rows.where(or_(*map(is_series, series)), _r.status == "scored").subquery().c
+    groups = o["metric", "source", "choice", "judge_order", "x", *keys]
+    sums = (
+        func.sum(cast(o.is_primary, Integer)).label("n"),
+        *ratio_sums(o.weight * o.score, o.weight),
+    )
+    return warehouse.fetch(select(*groups, *sums).group_by(*groups))
 
 
-def contrast_sums(
-    warehouse: Warehouse,
-    series: Sequence[Series],
-    sides: Sides,
-    filters: Filters,
-    *,
-    strata: Sequence[str],
-    cluster: str,
-    by: Sequence[str],
-) -> pl.DataFrame:
-    """Sums whose ratio is B − A within strata, by series and `by`.
-
-    It is the weighted regression of the score on the side with one intercept for each stratum, so
-    with tasks as strata it is the paired difference. Strata that only one side has drop out, and
-    scores of different judges are never set against each other.
-    """
-    rows = _sided(series, sides, filters)
-    names = list(dict.fromkeys(["series", "judge_order", *by, *strata]))
-    o = rows.subquery().c
-    total = func.sum(o.weight)
-    means = (
-        select(
-            *(o[name] for name in names),
-            (func.sum(o.weight * o.x) / total).label("x"),
-            (func.sum(o.weight * o.score) / total).label("score"),
-            func.count().label("size"),
-        )
-        .group_by(*(o[name] for name in names))
-        .having(func.min(o.x) < func.max(o.x))
-        .subquery()
-    ).c
-    o = rows.subquery().c
-    x, y = o.x - means.x, o.score - means.score
-    terms = {
-        "u": o.weight * x * y,
-        "v": o.weight * x * x,
-        "n": o.one,
-        "weight_a": o.weight * (1 - o.x),
-        "weight_b": o.weight * o.x,
-        "strata": 1.0 / means.size,
-    }
-    keys = [o[name] for name in ("series", *by)]
-    clusters = (
-        select(*keys, *(func.sum(term).label(name) for name, term in terms.items()))
-        .where(and_(*(o[name] == means[name] for name in names)))
-        .group_by(*keys, o[cluster])
-        .subquery()
-    ).c
-    groups = [clusters[key.name] for key in keys]
-    totals = [func.sum(clusters[name]).label(name) for name in terms if name not in ("u", "v")]
+def choice_sources(warehouse: Warehouse, metrics: Sequence[str]) -> pl.DataFrame:
+    """Each `metric` and `source` with answers, and whether it `has_random` ones."""
     return warehouse.fetch(
-        select(*groups, *totals, *ratio_sums(clusters.u, clusters.v)).group_by(*groups)
+        select(_r.metric, _r.source, func.bool_or(_r.is_random).label("has_random"))
+        .where(_r.metric.in_(metrics), _r.source.in_(["judge", "human"]), _r.weight > 0)
+        .group_by(_r.metric, _r.source)
+        .order_by(_r.source.desc(), _r.metric)
     )
 
 
-def _sided(series: Sequence[Series], sides: Sides, filters: Filters) -> Select[Any]:
-    rows = observations(series, filters)
-    value, conditions = _side_value(rows, rows.c.conversation_id, sides.by)
-    x = cast(value == sides.b, Integer).label("x")
-    return select(rows, x).where(value.in_([sides.a, sides.b]), *conditions)
+def sided(table: FromClause, scope: Scope, *columns: ColumnElement[Any]) -> Select[Any]:
+    """The rows of both sides: `x`, `id`, what they can be grouped by, and `columns`."""
+    c, sides = table.c, scope.sides
+    id_ = c.id if table is conversation_facts else c.conversation_id
+    conditions: list[ColumnElement[bool]] = []
+    if sides.by == PERIOD:
+        is_a, is_b = (c.day.between(*period) for period in sides.periods())
+    else:
+        value, conditions = side_value(table, id_, sides.by)
+        is_a, is_b = value == sides.a, value == sides.b
+    phase = sum((cast(c.day >= start, Integer) for start in scope.phase_starts), literal(0))
+    user = c.user_key % scope.user_groups if scope.user_groups else c.user_key
+    return select(
+        cast(is_b, Integer).label("x"),
+        id_.label("id"),
+        phase.label("phase"),
+        user.label("user"),
+        dimension(table, "agent"),
+        *c["opening_intent", "task_id", "day"],
+        *columns,
+    ).where(is_a | is_b, *conditions, *within(table, scope.filters))
 
 
-def _side_value(
+def signal_value(signal: Series) -> ColumnElement[Any]:
+    return cast(cast(SIGNALS[signal], Integer) if signal.is_rate else SIGNALS[signal], Double)
+
+
+def _side_counts(x: ColumnElement[Any]) -> list[ColumnElement[Any]]:
+    return [func.sum(1 - x).label("a"), func.sum(x).label("b")]
+
+
+def side_value(
     table: FromClause, id_: ColumnElement[Any], by: str
 ) -> tuple[ColumnElement[Any], list[ColumnElement[bool]]]:
     """The column that tells the sides apart, and the conditions that join it in."""
     if by in BUILT_IN_SIDES:
         return dimension(table, by), []
-    return _t.value, [_t.conversation_id == id_, _t.name == by]
+    return _t.value, [_t.conversation_id == id_, _t.name == by.removeprefix(TAG_PREFIX)]

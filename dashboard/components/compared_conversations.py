@@ -1,0 +1,69 @@
+"""The conversations behind a difference: pairs side by side, or each side's extremes."""
+
+import streamlit as st
+
+from dashboard.components.links import conversation_link
+from dashboard.components.text import chip, muted, plain, tag
+from dashboard.components.transcript import chat
+from dashboard.data import Data
+from pipeline.model.series import Series
+from pipeline.reports.comparison.examples import pair
+from pipeline.reports.conversation import conversation_detail
+from pipeline.reports.wording import judgement
+from pipeline.warehouse.queries.compared_rows import Scores, extremes, pair_counts
+
+LISTED = 5
+TRANSCRIPT_HEIGHT = 520
+
+
+def show_pairs(data: Data, scores: Scores) -> None:
+    counts, series, sides = data.query(pair_counts, scores), scores.series, scores.scope.sides
+    words = {1: judgement(series, "higher"), -1: judgement(series, "lower"), 0: "the same"}
+    if not (signs := [sign for sign in words if sign in counts]):
+        st.caption("No task here has a score on both sides.")
+        return
+    row = st.container(horizontal=True, vertical_alignment="bottom")
+    sign = row.segmented_control(
+        "Tasks on which B is",
+        signs,
+        default=max(signs, key=lambda sign: abs(sign) * counts[sign]),
+        required=True,
+        format_func=lambda sign: f"{words[sign].capitalize()} {counts[sign]:,}",
+        key=f"pairs {hash(scores)}",
+    )
+    key = f"pair {hash(scores)} {sign}"
+    number = row.number_input(f"Task, of {counts[sign]:,}", 1, counts[sign], width=160, key=key)
+    runs = data.report(pair, scores, sign, number - 1).iter_rows(named=True)
+    for column, name, run in zip(st.columns(2), (sides.a, sides.b), runs, strict=True):
+        with column:
+            score = chip(_score(series, run["score"]))
+            st.html(tag("div", tag("b", name), " ", score, muted(f"Task {run['task_id']}")))
+            if detail := conversation_detail(data.view, run["id"]):
+                st.container(height=TRANSCRIPT_HEIGHT).html(
+                    chat(detail.messages, detail.evidence, detail.cells)
+                )
+                conversation_link(run["id"])
+
+
+def show_extremes(data: Data, scores: Scores) -> None:
+    series, sides = scores.series, scores.scope.sides
+    ends = ("Worst", "Best") if series.higher_is_better is not None else ("Highest", "Lowest")
+    end = st.segmented_control(
+        "Show", ends, default=ends[0], required=True, label_visibility="collapsed"
+    )
+    lowest = (end == ends[0]) == bool(series.higher_is_better)
+    for x, (column, name) in enumerate(zip(st.columns(2), (sides.a, sides.b), strict=True)):
+        column.markdown(f"**{plain(name)}**")
+        for found in data.query(extremes, scores, x, lowest, LISTED).iter_rows(named=True):
+            with column.container(
+                border=True, horizontal=True, wrap=False, vertical_alignment="center"
+            ):
+                opening = tag("div", found["opening"] or "(The user said nothing.)", css="opening")
+                about = muted(_score(series, found["score"]), f"{found['day']:%b %d, %Y}")
+                st.html(tag("div", opening, about))
+                conversation_link(found["id"])
+
+
+def _score(series: Series, score: float) -> str:
+    words: dict[float, str] = {0: "no", 1: "yes"} if series.is_rate else {}
+    return f"{series.title}: {words.get(score, f'{round(score, 3):,g}')}"

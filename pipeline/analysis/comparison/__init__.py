@@ -1,0 +1,1 @@
+"""The statistics of B against A."""

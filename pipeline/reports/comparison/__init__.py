@@ -1,0 +1,1 @@
+"""The parts of a comparison. `reports.compare` puts them together."""
