@@ -1,0 +1,1 @@
+"""What the CLI, the dashboard and the export show of a blind study."""
