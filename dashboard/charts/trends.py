@@ -1,13 +1,17 @@
 """Charts over time."""
 
 from collections.abc import Sequence
-from datetime import date, timedelta
+from datetime import date, datetime, time, timedelta
+from textwrap import wrap
 
 import plotly.graph_objects as go
 import polars as pl
 
-from dashboard.charts.style import TRAFFIC, figure, label, source_colour, tint
+from dashboard.charts.style import BAD, LABEL_CHARS, TRAFFIC, figure, label, source_colour, tint
 from pipeline.model.series import Series
+
+MARK_ROWS = 4
+MOST_LABELS = 8
 
 _DAY_MS = 86_400_000
 
@@ -36,19 +40,9 @@ def trend_line(
         marker_size=5,
         hovertemplate=f"%{{x|%b %d}}: %{{y:{number}}} (n = %{{customdata:,}})<extra></extra>",
     )
-    for number_of, (day, text) in enumerate(marks):
-        chart.add_vline(day, line={"dash": "dot", "width": 1, "color": TRAFFIC})
-        chart.add_annotation(
-            x=day,
-            y=1 - 0.07 * number_of,
-            yref="paper",
-            text=label(text),
-            showarrow=False,
-            xanchor="left",
-            yanchor="bottom",
-        )
+    _mark(chart, marks, points["period"].to_list())
     chart.update_yaxes(tickformat=".0%" if series.is_rate else None, zeroline=False)
-    return _with_day_axis(chart, points["period"].to_list())
+    return _with_day_axis(chart, [*points["period"], *(day for day, _ in marks)])
 
 
 def volume(counts: pl.DataFrame) -> go.Figure:
@@ -62,6 +56,30 @@ def volume(counts: pl.DataFrame) -> go.Figure:
         hovertemplate="%{x|%a %b %d}: %{y:,}<extra></extra>",
     )
     return _with_day_axis(chart, counts["day"].to_list())
+
+
+def shaded(chart: go.Figure, first: date, last: date) -> go.Figure:
+    """With these days tinted."""
+    start, end = (datetime.combine(day, time()) for day in (first, last))
+    half = timedelta(hours=12)
+    return chart.add_vrect(start - half, end + half, fillcolor=tint(BAD, 0.1), line_width=0)
+
+
+def _mark(chart: go.Figure, marks: Sequence[tuple[date, str]], days: Sequence[date]) -> None:
+    """Labels take turns on a few rows, and a long one shows in full under the pointer."""
+    first, last = min(days), max(days)
+    for number, (day, text) in enumerate(marks):
+        chart.add_vline(day, line={"dash": "dot", "width": 1, "color": TRAFFIC})
+        chart.add_annotation(
+            x=day,
+            y=1 - 0.07 * (number % MARK_ROWS),
+            yref="paper",
+            text=label(text) if len(marks) <= MOST_LABELS else "●",
+            hovertext="<br>".join(map(label, wrap(text, LABEL_CHARS))),
+            showarrow=False,
+            xanchor="right" if day - first > (last - first) * 0.7 else "left",
+            yanchor="bottom",
+        )
 
 
 def _with_day_axis(chart: go.Figure, days: Sequence[date]) -> go.Figure:

@@ -1,44 +1,38 @@
 """The top of the Overview: what needs attention, and the main figures."""
 
 from collections.abc import Sequence
-from datetime import timedelta
 from typing import Literal
 
 import streamlit as st
 
+from dashboard.components.links import page_at
 from dashboard.components.text import plain
-from pipeline.reports import wording
-from pipeline.reports.alerts import SAME_INCIDENT_DAYS, Alert
+from pipeline.reports import alert_wording, wording
+from pipeline.reports.alerts import Alert
 from pipeline.reports.summary import Figure
 
-MOST_INCIDENTS = 4
-MOVES_PER_INCIDENT = 3
+MOST_ALERTS = 3
 
 _DELTA_COLOURS: dict[str, Literal["green", "red"]] = {"better": "green", "worse": "red"}
 
 
 def show_alerts(alerts: Sequence[Alert]) -> None:
-    """One line for each incident, however many series it moved."""
-    incidents: list[list[Alert]] = []
-    for alert in sorted(alerts, key=lambda alert: (not alert.series.primary, -alert.strength)):
-        for group in incidents:
-            gap = abs(group[0].since - alert.since)
-            if group[0].segment == alert.segment and gap <= timedelta(SAME_INCIDENT_DAYS):
-                group.append(alert)
-                break
-        else:
-            incidents.append([alert])
-    incidents.sort(key=lambda group: not group[0].ongoing)
-    lines = []
-    for group in incidents[:MOST_INCIDENTS]:
-        moves = [wording.alert_move(alert) for alert in group[:MOVES_PER_INCIDENT]]
-        if more := len(group) - len(moves):
-            moves.append(f"and {more} more")
-        lines.append(f"**{plain(wording.alert_place(group[0]))}:** {plain(', '.join(moves))}")
-    if len(incidents) > MOST_INCIDENTS:
-        lines.append("`chatgauge report alerts` lists the rest.")
-    if lines:
-        st.warning("  \n".join(lines), icon=":material/notifications_active:")
+    """Those that nobody has acknowledged, the open ones first."""
+    unseen = sorted((a for a in alerts if not a.acknowledged_at), key=lambda a: not a.is_open)
+    if not unseen:
+        return
+    lines = [
+        f"**{plain(alert_wording.headline(alert))}**, {alert_wording.period(alert)}"
+        + " (recovered)" * (not alert.ongoing)
+        + f". {plain(alert_wording.around_then(alert.marks))}"
+        for alert in unseen[:MOST_ALERTS]
+    ]
+    show = st.warning if unseen[0].is_open else st.info
+    with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
+        show("  \n".join(lines), icon=":material/notifications_active:")
+        more = len(unseen) > MOST_ALERTS
+        label = f"All {len(unseen)} alerts" if more else "Details and examples"
+        st.page_link(page_at("alerts"), label=label, icon=":material/arrow_forward:")
 
 
 def show_volume(conversations: int, flagged: int, before: int) -> None:

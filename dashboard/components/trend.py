@@ -11,13 +11,12 @@ from dashboard.data import Data
 from pipeline.model.filters import Filters
 from pipeline.model.series import Series
 from pipeline.reports.summary import trend
-from pipeline.warehouse.queries.contrasts import side_values
-from pipeline.warehouse.queries.scope import NOT_GIVEN
+from pipeline.reports.timeline import timeline
 from pipeline.warehouse.queries.scores import Grain
 
 FEWEST_A_DAY = 10
 MOST_DAYS = 92
-MOST_MARKS = 3
+MOST_MODEL_MARKS = 6
 
 
 def show_trend(
@@ -44,16 +43,19 @@ def show_trend(
             width=120,
         )
     points = data.report(trend, chosen, filters, grain)
-    marks = [(day, text) for day, text in _marks(data, chosen) if first < day <= last]
+    marks = marks_of(data, chosen, first, last)
     with card:
         show_chart(trend_line(points, chosen, marks), "trend")
 
 
-def _marks(data: Data, series: Series) -> list[tuple[date, str]]:
-    """Where the judge changed, and where a model first appeared."""
-    judges = data.view.judges.filter(metric=series.metric).sort("first_day")
-    marks = [(day, "New judge") for day in judges["first_day"][1:] if series.source == "judge"]
-    models = data.query(side_values, "model", Filters()).select("first_day", "value").rows()
-    arrivals = [(day, f"{name} starts") for day, name in models if name != NOT_GIVEN]
+def marks_of(data: Data, series: Series, first: date, last: date) -> list[tuple[date, str]]:
+    """Where its judge changed, where a model started or took over, and people's notes."""
+    marks = [
+        mark
+        for mark in timeline(data.view)
+        if first <= mark.day <= last
+        and (mark.kind != "judge" or (series.source == "judge" and series.metric in mark.metrics))
+    ]
     # Among many models, a first day marks no change.
-    return marks + (arrivals if len(arrivals) <= MOST_MARKS else [])
+    has_many = sum(mark.kind == "model" for mark in marks) > MOST_MODEL_MARKS
+    return [(mark.day, mark.text) for mark in marks if not (has_many and mark.kind == "model")]

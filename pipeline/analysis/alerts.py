@@ -1,115 +1,140 @@
-"""Finds the stretches of days on which a series left its own recent level."""
+"""From a project's daily sums to its alerts. The benchmark comes in here, as the reports do."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import date, timedelta
 
 import numpy as np
-from numpy.typing import NDArray
+import polars as pl
 
-# Rows are consecutive days; columns are these sums, with traffic mix and judge steps taken out.
-COLUMNS = ("n", "u", "v", "uu", "uv", "vv", "doubt")
-Days = NDArray[np.float64]
+from pipeline.analysis.incidents.history import (
+    COLUMNS,
+    DIMENSIONS,
+    WEEK,
+    WHOLE,
+    Floats,
+    Incident,
+    Layout,
+    Shift,
+    Track,
+)
+from pipeline.analysis.incidents.merging import merged
+from pipeline.analysis.incidents.search import incidents
+from pipeline.analysis.incidents.volume import VOLUME, partial_days, volume_incidents
+from pipeline.analysis.judge_steps import without_steps
+from pipeline.model.alert import CONVERSATIONS, COVERAGE, Finding, Move, Segment, Watched
 
-WINDOWS = (1, 3, 7, 14)  # a sharp fall shows in a day; a slight one needs two weeks
-BASELINE_DAYS = 28
-FEWEST_BASELINE_DAYS = 7
-FEWEST_CONVERSATIONS = 20
-RECOVERED_AFTER_CONVERSATIONS = 50
-RECOVERED_AFTER_ERRORS = 3.5
+FEWEST_IN_SEGMENT = 20
+MOST_SEGMENTS = 100  # of each dimension; smaller ones count only toward all traffic
+LONGEST_GAP_DAYS = 9 * WEEK
+LEAST_COVERAGE_CHANGE = 0.1
 
-
-@dataclass(frozen=True)
-class Incident:
-    """Days are row numbers."""
-
-    since: int
-    fired: int
-    last: int  # the last day before it recovered, or the newest day
-    ongoing: bool
-    change: float
-    strength: float  # in standard errors, over the whole incident
-
-
-def incidents(days: Days, threshold: float, bad_sign: int | None) -> Iterator[Incident]:
-    """`bad_sign` is the direction that counts, or None for both."""
-    days = days.copy()
-    ends = np.arange(1, len(days) + 1)
-    earliest = 0
-    while True:
-        z = np.array([_z(days, ends - window, ends) for window in WINDOWS])
-        evidence = np.abs(z) if bad_sign is None else z * bad_sign
-        evidence[:, :earliest] = 0
-        firing = np.flatnonzero(evidence.max(axis=0) >= threshold)
-        if not firing.size:
-            return
-        fired = int(firing[0])
-        sign = np.sign(z[evidence[:, fired].argmax(), fired])
-        starts = np.arange(max(fired + 1 - max(WINDOWS), earliest), fired + 1)
-        since = int(starts[(sign * _z(days, starts, np.full_like(starts, fired + 1))).argmax()])
-        incident = _follow(days, since, fired)
-        yield incident
-        # Its days must neither fire again nor pull down the baseline of later ones.
-        days[since : incident.last + 1] = 0
-        earliest = incident.last + 1
+_SEGMENT_NAMES = {"agent": "agent", "opening_intent": "intent", "model": "model"}
 
 
-def _follow(days: Days, since: int, fired: int) -> Incident:
-    """It lasts while the days stay nearer to its level than to the baseline."""
-    baseline = _mean(days[max(since - BASELINE_DAYS, 0) : since])
-    change = _mean(days[since : fired + 1]) - baseline
-    _, u, v, *_ = days[fired:].T
-    # Half of the first reading would end it too soon: that reading fired by being extreme.
-    excess = np.sign(change) * (u - (baseline + change / 3) * v)
-    last = fired + int(np.flatnonzero((total := np.cumsum(excess)) == total.max())[-1])
-    strength = abs(_z(days, np.array([since]), np.array([last + 1]))[0])
-    # A good day or two at the end of the data is not yet a recovery.
-    ongoing = not _has_recovered(days[since : last + 1], days[last + 1 :])
-    last = len(days) - 1 if ongoing else last
-    change = _mean(days[since : last + 1]) - baseline
-    return Incident(since, fired, last, ongoing, change, float(strength))
+def findings(
+    watched: Sequence[Watched], sums: pl.DataFrame, offsets: pl.DataFrame, traffic: pl.DataFrame
+) -> list[Finding]:
+    """Oldest first.
+
+    `traffic` has `n` and, of those, the `dated` conversations, by day and DIMENSIONS. `sums` has
+    `analysis.estimates.SUMS` and `n` by these, judge_order and series, a position in `watched`.
+    """
+    if traffic["day"].n_unique() <= WEEK:
+        return []
+    days = _numbered_days(traffic["day"])
+    cells, segments = _numbered_cells(traffic.join(days, on="day"))
+
+    def numbered(frame: pl.DataFrame) -> pl.DataFrame:
+        return frame.join(days, on="day").join(cells.select(*DIMENSIONS, "cell"), on=DIMENSIONS)
+
+    traffic = numbered(traffic)
+    layout, dated = _layout(traffic, cells, segments)
+    is_partial = np.flatnonzero(partial_days(layout.traffic[:, WHOLE]))
+    # Scores are given as the newest judge would give them.
+    offsets = offsets.with_columns(pl.col("offset") - pl.col("offset").last().over("series", "era"))
+    rows = numbered(without_steps(sums, offsets)).filter(~pl.col("row").is_in(is_partial))
+    found = [*incidents(list(_tracks(watched, rows)), layout), *volume_incidents(dated, layout)]
+    calendar = _calendar(days)
+    subjects = {**dict(enumerate(watched)), VOLUME: CONVERSATIONS}
+    return [_finding(one, subjects, segments, calendar) for one in merged(found, layout)]
 
 
-def _has_recovered(during: Days, after: Days) -> bool:
-    if after[:, 0].sum() < RECOVERED_AFTER_CONVERSATIONS:
-        return False
-    mean, spread, size, _ = _moments(after.sum(axis=0))
-    return bool(abs(mean - _mean(during)) > RECOVERED_AFTER_ERRORS * np.sqrt(spread / size))
+def _numbered_days(days: pl.Series) -> pl.DataFrame:
+    """A mistyped year must not make a million rows, so long gaps lose whole weeks."""
+    gap = pl.col("day").diff().dt.total_days().fill_null(0)
+    short = pl.when(gap > LONGEST_GAP_DAYS).then(LONGEST_GAP_DAYS + gap % WEEK).otherwise(gap)
+    return days.unique().sort().to_frame().with_columns(row=short.cum_sum())
 
 
-def _mean(days: Days) -> float:
-    _, u, v, *_ = days.sum(axis=0)
-    return float(u / v)
+def _calendar(days: pl.DataFrame) -> list[date]:
+    ends = [*days["row"][1:], days["row"][-1] + 1]
+    return [
+        day + timedelta(ahead)
+        for (day, row), end in zip(days.iter_rows(), ends, strict=True)
+        for ahead in range(end - row)
+    ]
 
 
-def _z(days: Days, starts: NDArray[np.int64], ends: NDArray[np.int64]) -> Days:
-    """How far each window of rows [start, end) is from the days before, in standard errors."""
-    _, u, v, _, _, vv, _ = days.T
-    with np.errstate(divide="ignore", invalid="ignore"):
-        daily, size = np.nan_to_num(u / v), np.nan_to_num(v**2 / vv)
-        extended = np.column_stack([days, v > 0, size, size * daily, size * daily**2])
-        totals = np.vstack([np.zeros(extended.shape[1]), extended.cumsum(axis=0)])
-        starts = starts.clip(0)
-        window = (totals[ends] - totals[starts]).T
-        before = (totals[starts] - totals[(starts - BASELINE_DAYS).clip(0)]).T
-        (mean_w, spread_w, size_w, doubt_w), (mean_b, spread_b, size_b, doubt_b) = map(
-            _moments, (window, before)
+def _numbered_cells(traffic: pl.DataFrame) -> tuple[pl.DataFrame, list[Segment | None]]:
+    """The cells with their segments' numbers; and the segments, None for those not watched."""
+    cells = traffic.group_by(DIMENSIONS).agg(pl.sum("n"), pl.min("row")).sort(DIMENSIONS)
+    segments: list[Segment | None] = [Segment()]
+    for column, name in _SEGMENT_NAMES.items():
+        sizes = cells.group_by(column).agg(pl.sum("n")).sort("n", column, descending=True)
+        large = sizes.filter(pl.col("n") >= FEWEST_IN_SEGMENT, pl.len() > 1).head(MOST_SEGMENTS)
+        numbers = {value: len(segments) + i for i, value in enumerate(large[column])}
+        segments += [*(Segment(name, value) for value in numbers), None]
+        number = [numbers.get(value, len(segments) - 1) for value in cells[column]]
+        cells = cells.with_columns(pl.Series(f"{column}_number", number))
+    return cells.with_columns(
+        cell=pl.int_range(pl.len()),
+        kind=pl.struct("agent", "opening_intent").rle_id().cast(pl.Int64),
+        model_since=pl.min("row").over("model"),
+    ), segments
+
+
+def _layout(
+    traffic: pl.DataFrame, cells: pl.DataFrame, segments: Sequence[Segment | None]
+) -> tuple[Layout, Floats]:
+    """With the dated conversations by day and segment."""
+    numbers = cells.select(f"{column}_number" for column in DIMENSIONS).to_numpy().T
+    day, cell = traffic["row"].to_numpy(), traffic["cell"].to_numpy()
+    counts = np.zeros((day.max() + 1, len(segments), 2))
+    for segment in (WHOLE, *numbers[:, cell]):
+        np.add.at(counts, (day, segment), traffic.select("n", "dated").to_numpy())
+    is_watched = np.array([segment is not None for segment in segments])
+    kind, model_since = cells["kind"].to_numpy(), cells["model_since"].to_numpy()
+    return Layout(kind, numbers, model_since, counts[..., 0], is_watched), counts[..., 1]
+
+
+def _tracks(watched: Sequence[Watched], rows: pl.DataFrame) -> Iterator[Track]:
+    """Judges whose step was never measured cannot be compared, so each era starts afresh."""
+    ordered = rows.filter(pl.col("v") > 0).sort("series", "cell", "row", "judge_order")
+    for (position, _), own in ordered.partition_by("series", "era", as_dict=True).items():
+        one = watched[position]
+        yield Track(
+            position,
+            {True: -1, False: 1, None: 0}[one.series.higher_is_better],
+            one.series.primary,
+            own["row"].to_numpy(),
+            own["cell"].to_numpy(),
+            own.select(COLUMNS).cast(pl.Float64).to_numpy().T,
+            LEAST_COVERAGE_CHANGE * (one == COVERAGE),
         )
-        # Real traffic varies from day to day by more than sampling alone explains.
-        day_count, sizes, first, second = before[len(COLUMNS) :]
-        unrest = np.fmax((second - first**2 / sizes) / (day_count - 1) / spread_b, 1)
-        unrest = np.where(spread_b > 1e-12, unrest, 1)
-        # The larger spread keeps a few rare events from passing for a shift.
-        spread = np.maximum(spread_w, spread_b)
-        variance = unrest * (spread / size_w + spread / size_b) + np.abs(doubt_w - doubt_b)
-        z = (mean_w - mean_b) / np.sqrt(variance + 1e-12)
-    enough = (np.minimum(window[0], before[0]) >= FEWEST_CONVERSATIONS) & (
-        day_count >= FEWEST_BASELINE_DAYS
-    )
-    return np.where(enough, np.nan_to_num(z), 0)
 
 
-def _moments(sums: Days) -> tuple[Days, Days, Days, Days]:
-    """Mean, variance of one conversation, effective size, and the judge steps' variance."""
-    _, u, v, uu, uv, vv, doubt = sums[: len(COLUMNS)]
-    mean = u / v
-    return mean, np.maximum(uu - 2 * mean * uv + mean**2 * vv, 0) / vv, v**2 / vv, doubt / v
+def _finding(
+    incident: Incident,
+    subjects: Mapping[int, Watched],
+    segments: Sequence[Segment | None],
+    calendar: Sequence[date],
+) -> Finding:
+    def order(shift: Shift) -> tuple[bool, int]:
+        return not subjects[shift.series].series.primary, list(subjects).index(shift.series)
+
+    moves = [
+        Move(subjects[s.series], segments[s.segment] or Segment(), s.usual, s.change, s.error, s.n)
+        for s in sorted(incident.shifts, key=order)
+    ]
+    since, day, last_day = (calendar[d] for d in (incident.since, incident.fired, incident.last))
+    return Finding(since, day, last_day, incident.ongoing, tuple(moves), examples=())

@@ -19,24 +19,29 @@ def offsets(versions: pl.DataFrame, steps: pl.DataFrame) -> pl.DataFrame:
     """For each series and judge: its `offset` from the first, and that offset's variance, `doubt`.
 
     `versions` has series and judge_order. `steps` has these, earlier_order, and the n,
-    mean and variance of the paired differences.
+    mean and variance of the paired differences. Versions of one `era` are linked by measured
+    steps, and `era_doubt` and `segment_doubt` count only those.
     """
     chain = versions.sort("judge_order").with_columns(
         earlier_order=pl.col("judge_order").shift().over("series")
     )
     measured = steps.filter(pl.col("n") >= FEWEST_PAIRS)
-    variance = (pl.col("variance") / pl.col("n")).fill_null(UNMEASURED_VARIANCE)
+    step, variance = pl.col("mean"), pl.col("variance") / pl.col("n")
+    is_unmeasured = step.is_null() & pl.col("earlier_order").is_not_null()
+    terms = {
+        "offset": step,
+        "doubt": pl.when(is_unmeasured).then(UNMEASURED_VARIANCE).otherwise(variance),
+        "era": is_unmeasured.cast(pl.Int32),
+        "era_doubt": variance,
+        # The step is an average. A judge may be harsher on one kind of conversation only.
+        "segment_doubt": 4 * variance + step**2,
+    }
     return chain.join(
         measured, on=["series", "judge_order", "earlier_order"], how="left", maintain_order="left"
     ).select(
         "series",
         "judge_order",
-        offset=pl.col("mean").fill_null(0).cum_sum().over("series"),
-        doubt=pl.when(pl.col("earlier_order").is_null())
-        .then(0.0)
-        .otherwise(variance)
-        .cum_sum()
-        .over("series"),
+        **{name: term.fill_null(0).cum_sum().over("series") for name, term in terms.items()},
     )
 
 
@@ -47,10 +52,10 @@ def shifted(sums: pl.DataFrame, by: pl.Expr) -> pl.DataFrame:
 
 
 def without_steps(sums: pl.DataFrame, version_offsets: pl.DataFrame) -> pl.DataFrame:
-    """Shift each row by its version's offset. `doubt` comes weighted, so that it can be summed."""
+    """Shift each row by its version's offset. The doubts come weighted, to be summed."""
     joined = sums.join(version_offsets, on=["series", "judge_order"], how="left")
     return shifted(joined, pl.col("offset").fill_null(0)).with_columns(
-        doubt=pl.col("doubt").fill_null(0) * pl.col("v")
+        pl.col("doubt", "era_doubt", "segment_doubt").fill_null(0) * pl.col("v")
     )
 
 

@@ -1,96 +1,100 @@
-"""What got worse, since when and where. Alerts are derived from the history as it now stands."""
+"""What moved, since when and where. Only sending and acknowledging are state."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from datetime import date, timedelta
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Any
 
-import numpy as np
-import polars as pl
+from sqlalchemy import Row
 
-from pipeline.analysis.alerts import COLUMNS, incidents
-from pipeline.analysis.judge_steps import pooled, shifted, without_steps
+from pipeline.model.alert import COVERAGE, Finding, Mark, Move
 from pipeline.model.filters import Filters
-from pipeline.model.series import Series
+from pipeline.reports.alert_history import history
+from pipeline.reports.timeline import timeline
 from pipeline.reports.view import View
-from pipeline.warehouse.queries.scores import daily_sums
+from pipeline.store.alerts import read_known
+
+DRIFT = timedelta(2)  # by which late data may move either end of an alert's first days
+CAUSES_BEFORE = timedelta(3)
 
 EVERYTHING = "all"
-# In standard errors. Hundreds of series are watched, so only those that decide get the lower bar.
-PRIMARY_THRESHOLD, THRESHOLD = 3.6, 4.6
-SAME_INCIDENT_DAYS = 3
-
-_SEGMENTS = {"agent": "agent", "model": "model", "intent": "opening_intent"}
 
 
 @dataclass(frozen=True)
-class Alert:
-    series: Series
-    segment: str  # EVERYTHING, or such as "agent=billing"
-    since: date
-    day: date  # on which it fired
-    last_day: date
-    ongoing: bool
-    change: float
-    strength: float
+class Alert(Finding):
+    id: str
+    marks: tuple[Mark, ...]  # what else changed then
+    acknowledged_at: datetime | None
+    acknowledged_by: str | None
+
+    @property
+    def lead(self) -> Move:
+        return self.moves[0]
+
+    @property
+    def is_open(self) -> bool:
+        return self.ongoing and not self.acknowledged_at
 
 
 def alerts(view: View, filters: Filters) -> list[Alert]:
-    """Those that were in force on any of the filter's days, newest first."""
-    # People label and answer surveys in bursts, so their series are not watched.
-    series = [one for one in view.series if one.source not in ("human", "survey")]
-    # The days before the filter's are its baseline.
-    sums = daily_sums(view.warehouse, series, replace(filters, first_day=None))
-    sums = without_steps(sums, view.judge_offsets(series))
-    # Each conversation is set against its own kind, so a shift in traffic mix moves nothing.
-    kind = ["series", "agent", "opening_intent"]
-    sums = shifted(sums, (pl.sum("u") / pl.sum("v")).over(kind))
+    """Those that were in force within the filters, newest first."""
+    past = history(view)
+    with view.project.store.read() as connection:
+        known = recognise(past.findings, read_known(connection))
+    marks = timeline(view)
     found = [
-        alert
-        for (position,), own in sums.partition_by("series", as_dict=True).items()
-        for alert in _one_per_incident(list(_alerts_of(series[position], own)))
-        if filters.first_day is None or alert.last_day >= filters.first_day
+        Alert(
+            **vars(one),
+            id=id_,
+            marks=tuple(mark for mark in marks if _bears_on(mark, one)),
+            acknowledged_at=row.acknowledged_at if row else None,
+            acknowledged_by=row.acknowledged_by if row else None,
+        )
+        for one, row, id_ in zip(past.findings, known, _ids(past.findings), strict=True)
     ]
-    return sorted(
-        found, key=lambda alert: (-alert.day.toordinal(), series.index(alert.series), alert.segment)
+    return [alert for alert in reversed(found) if _is_within(alert, filters)]
+
+
+def recognise(found: Sequence[Finding], known: Sequence[Row[Any]]) -> list[Row[Any] | None]:
+    """Each one's row from before, though new data may have changed its days, segment or lead."""
+    pairs = sorted(
+        (abs(one.since - row.since) + abs(one.day - row.fired), i, j)
+        for i, one in enumerate(found)
+        for j, row in enumerate(known)
+        if one.since - DRIFT <= row.fired + DRIFT
+        and row.since - DRIFT <= one.day + DRIFT
+        and any(move.watched.name in row.series for move in one.moves)
     )
+    matches: dict[int, int] = {}
+    for _, i, j in pairs:
+        if i not in matches and j not in matches.values():
+            matches[i] = j
+    return [known[matches[i]] if i in matches else None for i in range(len(found))]
 
 
-def _alerts_of(series: Series, sums: pl.DataFrame) -> Iterator[Alert]:
-    first, last = sums.select(pl.min("day"), last=pl.max("day")).row(0)
-    bad_sign = {True: -1, False: 1, None: None}[series.higher_is_better]
-    for segment, daily in _segments(sums):
-        days = np.zeros(((last - first).days + 1, len(COLUMNS)))
-        days[(daily["day"] - first).dt.total_days().to_numpy()] = daily.select(COLUMNS).to_numpy()
-        threshold = PRIMARY_THRESHOLD if series.primary and segment == EVERYTHING else THRESHOLD
-        for found in incidents(days, threshold, bad_sign):
-            since, fired, until = (
-                first + timedelta(row) for row in (found.since, found.fired, found.last)
-            )
-            yield Alert(
-                series, segment, since, fired, until, found.ongoing, found.change, found.strength
-            )
+def _ids(found: Sequence[Finding]) -> Iterator[str]:
+    seen: Counter[str] = Counter()
+    for one in found:
+        seen[id_ := f"{one.since}-{one.moves[0].watched.series.metric}"] += 1
+        yield id_ if seen[id_] == 1 else f"{id_}-{seen[id_]}"
 
 
-def _segments(sums: pl.DataFrame) -> Iterator[tuple[str, pl.DataFrame]]:
-    yield EVERYTHING, pooled(sums, ["day"])
-    for name, column in _SEGMENTS.items():
-        parts = pooled(sums, [column, "day"]).partition_by(column, as_dict=True)
-        if len(parts) > 1:
-            yield from ((f"{name}={value}", daily) for (value,), daily in parts.items())
+def _bears_on(mark: Mark, found: Finding) -> bool:
+    is_about_it = mark.kind != "judge" or any(
+        move.watched == COVERAGE or move.watched.series.metric in mark.metrics
+        for move in found.moves
+    )
+    return is_about_it and found.since - CAUSES_BEFORE <= mark.day <= found.day
 
 
-def _one_per_incident(candidates: list[Alert]) -> list[Alert]:
-    """One fault shows in every segment that it touches. Keep the one where it shows best."""
-    kept: list[Alert] = []
-    for alert in sorted(candidates, key=lambda alert: -alert.strength):
-        if not any(_same_incident(alert, other) for other in kept):
-            kept.append(alert)
-    return kept
-
-
-def _same_incident(one: Alert, other: Alert) -> bool:
-    # Two agents share no conversations, so each has an incident of its own.
-    if one.segment.partition("=")[0] == other.segment.partition("=")[0]:
-        return False
-    starts_together = abs((one.since - other.since).days) <= SAME_INCIDENT_DAYS
-    return starts_together or (one.since <= other.since <= one.day <= other.last_day)
+def _is_within(alert: Alert, filters: Filters) -> bool:
+    picks = {"agent": filters.agents, "model": filters.models, "intent": filters.intents}
+    return (
+        (filters.first_day or alert.last_day) <= alert.last_day
+        and alert.day <= (filters.last_day or alert.day)
+        and any(
+            move.segment.value in (picks.get(move.segment.dimension) or [move.segment.value])
+            for move in alert.moves
+        )
+    )

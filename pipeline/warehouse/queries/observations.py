@@ -127,7 +127,7 @@ def observations(series: Sequence[Series], filters: Filters) -> Subquery:
             "series": literal(position),
             "conversation_id": _c.id if is_signal else _r.conversation_id,
             "judge_order": literal(0) if is_signal else func.coalesce(_r.judge_order, 0),
-            "score": _number(one) if is_signal else _r.score,
+            "score": signal_value(one) if is_signal else _r.score,
             "weight": literal(1.0) if is_signal else _r.weight,
             "one": literal(1) if is_signal else cast(_r.is_primary, Integer),
         }
@@ -140,7 +140,7 @@ def observations(series: Sequence[Series], filters: Filters) -> Subquery:
     return union_all(*parts).subquery()
 
 
-def _number(signal: Series) -> ColumnElement[Any]:
+def signal_value(signal: Series) -> ColumnElement[Any]:
     return cast(cast(SIGNALS[signal], Integer) if signal.is_rate else SIGNALS[signal], Double)
 
 

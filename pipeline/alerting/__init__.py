@@ -1,0 +1,1 @@
+"""What is done about alerts: sending and acknowledging."""

@@ -1,0 +1,123 @@
+"""Once a series has fired: since when, where, until when, and what else moved with it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from pipeline.analysis.incidents.evidence import Evidence
+from pipeline.analysis.incidents.history import (
+    BASELINE_DAYS,
+    SAME_START_DAYS,
+    WEEK,
+    WHOLE,
+    Layout,
+    Shift,
+    Track,
+)
+from pipeline.analysis.incidents.residuals import divided
+
+MEASURED_DAYS = 14  # a long incident is measured on its first days
+LONGEST_UNSEEN_DAYS = 21
+# How much better, in squared standard errors, an explanation must fit to be preferred.
+NARROWER_BY, LATER_BY = 4, 12
+RECOVERED_AT = 7  # the log of the odds that it is back to usual
+MAY_HAVE_MOVED = 1.5  # standard errors
+
+
+@dataclass(frozen=True)
+class Course:
+    segment: int
+    since: int
+    last: int
+    ongoing: bool
+
+    @property
+    def measured_until(self) -> int:
+        return min(self.last + 1, self.since + MEASURED_DAYS)
+
+
+def follow(
+    track: Track, layout: Layout, fired: int, segment: int, sign: int
+) -> tuple[Course, Shift]:
+    running = Evidence(track, layout)
+    is_here = layout.holds(segment)
+    ends = [end for cut, end in track.cuts if end < fired and is_here[layout.holds(cut)].any()]
+    earliest = max(fired - LONGEST_UNSEEN_DAYS, running.first + WEEK, *(end + 1 for end in ends))
+    starts = np.arange(earliest, fired + 1)
+    stop = fired + 1
+    # The days after it fired sharpen the start and the place, which in turn sharpen the end.
+    for _ in range(2):
+        begins = starts[running.days.size[starts, segment] > 0]
+        begins = begins if begins.size else starts
+        since = int(begins[(sign * running.span(begins, stop, segment).fit).argmax()])
+        frozen = Evidence(track, layout, frozen_at=since)
+        segment = _place(frozen, layout, since, fired, stop, sign)
+        course = _course(frozen, layout, segment, since, fired)
+        stop = max(course.measured_until, fired + 1)
+    return course, _shift(track, frozen, course)
+
+
+def share_in(course: Course, track: Track, layout: Layout) -> Shift | None:
+    """The track's move in the same place and days, if it may have made one."""
+    since, stop = course.since, course.measured_until
+    near = track.only((track.day >= since - BASELINE_DAYS) & (track.day < stop))
+    if not near.day.size or since < near.day.min() + WEEK:
+        return None
+    evidence = Evidence(near, layout, frozen_at=since)
+    span = evidence.span(np.arange(since, stop), stop, course.segment)
+    sign = track.bad_sign or np.sign(span.change[0])
+    z, fit = sign * span.z[0], sign * span.fit
+    if z < MAY_HAVE_MOVED:
+        return None
+    # One that clearly began days later is an incident of its own.
+    if (z * fit[SAME_START_DAYS + 1 :].max(initial=0) / fit[0]) ** 2 > z**2 + LATER_BY:
+        return None
+    return _shift(track, evidence, course)
+
+
+def _place(frozen: Evidence, layout: Layout, since: int, fired: int, stop: int, sign: int) -> int:
+    """The segment that explains most of the change; all traffic, unless one clearly does better.
+
+    It goes by sampling error alone, since a bad day is bad in every segment.
+    """
+    size = frozen.days.size[since:stop]
+    total = (size * frozen.change[since:stop]).sum(axis=0)
+    spread = divided((size * frozen.spread[since:stop]).sum(axis=0), size.sum(axis=0))
+    fit = divided((sign * total).clip(0) ** 2, size.sum(axis=0) * spread[WHOLE])
+    fit[WHOLE] += NARROWER_BY
+    had_begun = frozen.days.size[since : fired + 1].sum(axis=0) > 0
+    return int((fit * layout.is_watched * had_begun).round(6).argmax())
+
+
+def _course(frozen: Evidence, layout: Layout, segment: int, since: int, fired: int) -> Course:
+    """It lasts until the days are back at the level from before it, however long that takes."""
+    newest = len(layout.traffic) - 1
+    first = frozen.span(since, fired + 1, segment)
+    later = np.arange(fired + 1, newest + 1)
+    days = frozen.span(later, later + 1, segment)
+    # The first reading overstates the change: it fired by being extreme.
+    level = first.change * 2 / 3
+    # A rare event's absence says little, so no day is taken to be steadier than the first ones.
+    unsteady = divided(frozen.spread[fired, segment], frozen.days.size[later, segment])
+    odds = divided(level * (level / 2 - days.change), np.maximum(days.variance, unsteady))
+    last, total = fired, 0.0
+    for day, gain, n in zip(later, odds, days.n, strict=True):
+        total = max(total + gain, 0)
+        if total >= RECOVERED_AT:
+            return Course(segment, since, last, False)
+        if n and not total:
+            last = int(day)
+    # A model that was withdrawn cannot recover, but its trouble is over.
+    last_used = int(np.flatnonzero(layout.traffic[:, segment])[-1])
+    days_gone = layout.traffic[last_used + 1 :, WHOLE].astype(bool).sum()
+    if days_gone >= WEEK:
+        return Course(segment, since, max(last_used, fired), False)
+    return Course(segment, since, newest, True)
+
+
+def _shift(track: Track, frozen: Evidence, course: Course) -> Shift:
+    span = frozen.span(course.since, course.measured_until, course.segment)
+    usual, change, error = float(span.usual), float(span.change), float(np.sqrt(span.variance))
+    return Shift(
+        track.series, course.segment or track.scope, usual, change, error, round(float(span.n))
+    )

@@ -1,0 +1,82 @@
+"""The shapes that detection works on. Days, cells and segments are numbers here."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
+Flags = NDArray[np.bool_]
+
+WEEK = 7
+BASELINE_DAYS = 8 * WEEK
+SAME_START_DAYS = 2  # starts that lie this close cannot be told apart
+WHOLE = 0  # the segment of all traffic
+DIMENSIONS = ("agent", "opening_intent", "model")
+# `analysis.estimates.SUMS`, then the variance of the judge's steps, overall and within a segment.
+COLUMNS = ("u", "v", "uu", "uv", "vv", "n", "era_doubt", "segment_doubt")
+
+
+@dataclass(frozen=True)
+class Layout:
+    """A cell is one agent, opening intent and model. Its kind is the first two."""
+
+    kind: Ints  # by cell
+    segments: Ints  # by dimension and cell
+    model_since: Ints  # by cell: its model's first day
+    traffic: Floats  # conversations by day and segment
+    is_watched: Flags  # by segment
+
+    def holds(self, segment: int) -> Flags:
+        """By cell."""
+        inside: Flags = (self.segments == segment).any(axis=0) | (segment == WHOLE)
+        return inside
+
+
+@dataclass(frozen=True, eq=False)
+class Track:
+    """A stretch of one series that can be set against itself: a row for each day and cell."""
+
+    series: int
+    bad_sign: int  # the direction that counts; 0 for both
+    is_primary: bool
+    day: Ints
+    cell: Ints
+    sums: Floats  # by COLUMNS and row
+    least_change: float = 0.0
+    scope: int = WHOLE  # the segment that all its rows lie in
+    cuts: tuple[tuple[int, int], ...] = ()  # the segment and last day of each incident taken out
+
+    def only(self, rows: Flags) -> Self:
+        return replace(self, day=self.day[rows], cell=self.cell[rows], sums=self.sums[:, rows])
+
+    @property
+    def outlasts_a_week(self) -> bool:
+        return bool(self.day.size and np.ptp(self.day) >= WEEK)
+
+
+@dataclass(frozen=True)
+class Shift:
+    """One series' move in one segment."""
+
+    series: int
+    segment: int
+    usual: float
+    change: float
+    error: float
+    n: int
+
+    @property
+    def z(self) -> float:
+        return abs(self.change) / self.error if self.error else 0.0
+
+
+@dataclass(frozen=True)
+class Incident:
+    since: int
+    fired: int
+    last: int  # the last day before it recovered, or the newest day
+    ongoing: bool
+    shifts: tuple[Shift, ...]  # first the one that shows it best

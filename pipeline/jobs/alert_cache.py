@@ -1,0 +1,41 @@
+"""Keeps the alerts beside the warehouse manifest that they were derived from."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from hashlib import sha256
+from importlib.metadata import version
+from typing import TypeVar
+from uuid import uuid4
+
+from pydantic import TypeAdapter, ValidationError
+
+from pipeline.jobs.publish import warehouse_folder
+from pipeline.project import Project
+from pipeline.warehouse.files import Manifest
+
+T = TypeVar("T")
+
+
+def remembered(
+    project: Project, manifest: Manifest, name: str, kind: type[T], derive: Callable[[], T]
+) -> T:
+    sources = (version("chatgauge"), manifest.model_dump_json(), project.settings.model_dump_json())
+    digest = sha256(repr(sources).encode()).hexdigest()
+    path = warehouse_folder(project) / f"alerts-{name}-{digest}.json"
+    shape = TypeAdapter(kind)
+    with suppress(OSError, ValidationError):
+        return shape.validate_json(path.read_bytes())
+    result = derive()
+    # A reader may lack the right to write. It then derives them each time.
+    with suppress(OSError):
+        forget_alerts(project, name)
+        draft = path.with_name(f"alerts-{name}-{uuid4().hex}.new")
+        draft.write_bytes(shape.dump_json(result))
+        draft.replace(path)
+    return result
+
+
+def forget_alerts(project: Project, name: str = "") -> None:
+    """They name intents, which can be made of users' words."""
+    for path in warehouse_folder(project).glob(f"alerts-{name}*"):
+        path.unlink(missing_ok=True)
