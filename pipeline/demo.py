@@ -5,6 +5,7 @@ from pathlib import Path
 from pipeline.ingest.sources import find_sources
 from pipeline.jobs.harness.simulation import simulate_harness
 from pipeline.jobs.imports import import_intents, import_labels, import_surveys, import_verdicts
+from pipeline.jobs.studies.simulation import seed_demo_studies
 from pipeline.model.errors import ChatgaugeError
 from pipeline.model.names import SETTINGS_FILE
 from pipeline.model.progress import Progress, no_progress
@@ -34,4 +35,5 @@ def build_demo(folder: Path, scenario: Scenario, progress: Progress = no_progres
     import_verdicts(project, files.verdicts, progress)
     run(project, find_sources([files.conversations], project.settings), progress=progress)
     simulate_harness(project, scenario.last_day, progress)
+    seed_demo_studies(project, scenario)
     return project

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import asdict
 
+from pipeline.alerting.sending import raise_alerts
 from pipeline.ingest.sources import Source
 from pipeline.jobs.account import Account
 from pipeline.jobs.exemplars import maintain_exemplars
@@ -58,6 +59,7 @@ def run(
         with project.store.read() as connection:
             account.in_batches = len(held_conversations(connection))
         account.pending += account.in_batches
+        account.notices += raise_alerts(project)
         account.spend = spend_of_run(project.store, run_id)
         finish_run(project.store, run_id, asdict(account))
     return account

@@ -55,7 +55,7 @@ def render(data: Data, filters: Filters) -> None:
     _traffic(data, filters, traffic)
     # Last, since it reads the whole history.
     with attention:
-        headline.show_alerts(data.report(alerts, filters))
+        headline.show_alerts(alerts(data.view, filters))
 
 
 def _period(traffic: Mapping[str, Any], earlier: Filters | None) -> None:

@@ -7,6 +7,8 @@ from filelock import FileLock
 from pipeline.jobs.intents import assign_intents
 from pipeline.jobs.local_judge import update_local_judge
 from pipeline.jobs.publish import publish, warehouse_folder
+from pipeline.jobs.studies.remasking import remask_studies
+from pipeline.jobs.timeline_notes import remask_timeline
 from pipeline.model.conversation import Conversation
 from pipeline.model.prepared import Masked
 from pipeline.model.progress import Progress, no_progress
@@ -40,11 +42,13 @@ def remask(project: Project, progress: Progress = no_progress) -> int:
             changed |= _remask_batch(store, remasker, ids)
             done += len(ids)
         changed |= _remask_goldsets(store, remasker, progress)
+        remask_studies(project)
         with store.write() as connection:
             remasking.mask_intent_names(store, connection, remasker.mask_label)
         assign_intents(project, progress)
         publish(project, progress)
         update_local_judge(project, progress)
+        remask_timeline(project, remasker)
         _delete_retired_files(project)
         remasking.erase_replaced_text(store)
     return len(changed)

@@ -71,6 +71,10 @@ def figures(view: View, series: Sequence[Series], filters: Filters) -> list[Figu
 def trend(view: View, series: Series, filters: Filters, grain: Grain) -> pl.DataFrame:
     """`period`, `value`, `low`, `high` and `n`. A new judge's step is left in."""
     sums = pooled(mean_sums(view.warehouse, [series], filters, grain), ["period"])
+    return trend_points(series, sums)
+
+
+def trend_points(series: Series, sums: pl.DataFrame) -> pl.DataFrame:
     rows = [(row["period"], mean_of(series, row)) for row in sums.iter_rows(named=True)]
     return pl.DataFrame(
         [

@@ -6,8 +6,6 @@ from pipeline.jobs.account import Account
 from pipeline.model.intent import OTHER
 from pipeline.model.metric import title_of
 from pipeline.model.series import Series
-from pipeline.reports.alerts import EVERYTHING, Alert
-from pipeline.reports.compare import Comparison
 from pipeline.reports.failures import Failures, Way
 from pipeline.reports.intents import IntentReport
 from pipeline.reports.new_topics import NewTopic
@@ -77,25 +75,6 @@ def nps_value(score: Nps) -> str:
 
 def nps_interval(score: Nps) -> str:
     return TOO_FEW if score.too_few else f"{score.low:+.0f} to {score.high:+.0f}"
-
-
-def method_of(comparison: Comparison) -> str:
-    if comparison.paired:
-        return f"Paired on {comparison.tasks:,} tasks that both did."
-    return "Adjusted for traffic mix, so that harder conversations do not count against either."
-
-
-def alert_place(alert: Alert) -> str:
-    kind, _, name = alert.segment.partition("=")
-    where = "All traffic" if alert.segment == EVERYTHING else f"{title_of(kind)} {name}"
-    if alert.ongoing:
-        return f"{where}, since {alert.since:%b %d}"
-    until = "" if alert.last_day == alert.since else f" to {alert.last_day:%b %d}"
-    return f"{where}, {alert.since:%b %d}{until} (recovered)"
-
-
-def alert_move(alert: Alert) -> str:
-    return f"{alert.series.title} {alert.series.format_change(alert.change)}"
 
 
 def judgement(series: Series, verdict: Verdict) -> str:

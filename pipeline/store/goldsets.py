@@ -10,34 +10,12 @@ from sqlalchemy import Connection, func, select
 from pipeline.model.conversation import Conversation
 from pipeline.model.errors import ChatgaugeError
 from pipeline.model.harness import Goldset, Label
-from pipeline.model.metric import NOT_APPLICABLE, Metric
+from pipeline.model.metric import Metric
 from pipeline.model.prepared import Masked
 from pipeline.store.harness import goldset, goldset_label, goldset_text
-from pipeline.store.tables import conversation, rating
 
 CONVERSATION = TypeAdapter(Conversation)
 _METRICS = TypeAdapter(tuple[Metric, ...])
-
-
-def current_labels(
-    connection: Connection, start: datetime | None, end: datetime | None
-) -> list[tuple[Label, bool]]:
-    """People's labels on stored conversations, each with whether the text was revised since."""
-    r, placed_at = rating.c, conversation.c.placed_at
-    query = (
-        select(
-            *r["conversation_id", "metric", "rater"],
-            func.coalesce(r.value, NOT_APPLICABLE),
-            func.coalesce(r.reason, ""),
-            r.rated_at,
-            r.revision < conversation.c.revision,
-        )
-        .join(conversation, conversation.c.id == r.conversation_id)
-        .where(r.source == "human", r.status != "failed")
-    )
-    query = query.where(placed_at >= start) if start else query
-    query = query.where(placed_at < end) if end else query
-    return [(Label(*row[:-1]), row[-1]) for row in connection.execute(query)]
 
 
 def save_goldset(

@@ -75,7 +75,8 @@ def derive_facts(
     )
     primary = verdicts.filter("is_primary")
     local = local_ratings(conversations, findings, primary, recipe.metrics)
-    rated = pl.concat([primary, people], how="diagonal_relaxed")
+    is_upheld = pl.col("stands") | (pl.col("selection") == "corrected")
+    rated = pl.concat([primary, people.filter(is_upheld)], how="diagonal_relaxed")
     # The local judge flags only what nobody else has answered.
     unrated = local.join(rated.filter("answered", ~pl.col("on_earlier_text")), on=_CELL, how="anti")
     conversations = (
