@@ -23,7 +23,7 @@ def no_scores(project: Project) -> None:
 
 def no_labels(project: Project) -> None:
     st.markdown(
-        "To check the judge, import people's labels for conversations that it scored. The file "
+        "To check the judge, label conversations on the Review page, or import labels. The file "
         "has the columns `conversation_id, metric, value, rater`. Add `--random` if the "
         "conversations were drawn at random."
     )

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from dashboard.charts.agreement import kappa_over_time
 from dashboard.charts.bars import shapes
@@ -93,7 +94,7 @@ def _distributions(result: JudgeAgreement) -> None:
 
 
 def _conversations(
-    data: Data, result: JudgeAgreement, cells: Mapping[str, Cell], place: Any
+    data: Data, result: JudgeAgreement, cells: Mapping[str, Cell], place: DeltaGenerator
 ) -> None:
     """The matrix, and the list that a click on it chooses."""
 
@@ -115,8 +116,10 @@ def _conversations(
         on_click(chart, f"confusion {name}", choose)
     rows = disagreements(result, cells.get(name))
     with card:
-        which = "on which they differ, the largest miss first" * (name == LARGEST_MISSES)
-        st.caption(f"{counted(rows.height, 'conversation')} {which or 'in this cell'}.")
+        which = "on which they differ, the largest miss first"
+        if name in cells:
+            which = f"with the {counted(int(result.counts[cells[name]]), 'label')} of this cell"
+        st.caption(f"{counted(rows.height, 'conversation')} {which}.")
         list_with_answers(data, rows, _answers, f"{result.judge} {name}")
 
 

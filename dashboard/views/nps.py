@@ -120,7 +120,8 @@ def _calibration(report: NpsReport) -> None:
         "Learned from the surveys: what users answer when the judge predicts each score. It allows "
         "for who answers only as far as the prediction tells them apart."
     )
-    with st.card("Calibrated prediction", help=meaning):
+    caption = "Distance is the share of answers that would have to move for two shapes to match."
+    with st.card("Calibrated prediction", caption=caption, help=meaning):
         st.markdown(words.calibration_in_words(report))
         if report.calibration:
             held = report.calibration.held_out

@@ -125,7 +125,6 @@ def _labels(view: View, judge: Judge, metric: Metric, filters: Filters) -> pl.Da
     return (
         label_pairs(view.warehouse, metric.name, filters)
         .filter(pl.col("judge_order").is_in(judge.orders))
-        .with_columns(pl.col("is_exemplar").any().over("conversation_id"))
         .unique(["conversation_id", "rater"], keep="last", maintain_order=True)
         .with_columns(
             conversation=pl.col("conversation_id").rle_id(),

@@ -85,7 +85,7 @@ def nps_report(view: View, filters: Filters) -> NpsReport:
         every_pair.height - pairs.height,
         calibration,
         calibrated,
-        responder_traits(view, filters, pairs),
+        responder_traits(view, filters, predicted, pairs),
         _misses(pairs),
         grain,
         _trend(view, filters, days, grain) if survey.n or predicted.n else [],

@@ -93,5 +93,5 @@ def responders_in_words(report: NpsReport) -> str:
 
 def trait_title(trait: Trait) -> str:
     if trait.kind == "predicted":
-        return "Predicted score"
+        return f"Predicted {trait.series.metric}"
     return f"Intent “{trait.series.metric}”" if trait.kind == "intent" else trait.series.title

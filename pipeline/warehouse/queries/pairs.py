@@ -4,10 +4,9 @@ These return a row for each answer: people give few, and intervals need to know 
 """
 
 from collections.abc import Sequence
-from typing import Any
 
 import polars as pl
-from sqlalchemy import ColumnElement, Date, FromClause, and_, cast, func, or_, select
+from sqlalchemy import ColumnElement, Date, and_, cast, func, or_, select
 
 from pipeline.model.filters import Filters
 from pipeline.model.metric import NPS_METRIC
@@ -21,13 +20,9 @@ _judge, _person = rating_facts.c, _people.c
 _ANSWERED = ("scored", "not_applicable")
 
 
-def _base_version(table: FromClause) -> ColumnElement[Any]:
-    return func.coalesce(table.c.base_version, table.c.judge_version).label("base_version")
-
-
 def labelled_judges(warehouse: Warehouse, filters: Filters) -> pl.DataFrame:
     """Each metric and judge version that can be set against a label, the newest first."""
-    keys = *_judge["metric", "judge_order", "rater", "judge_version"], _base_version(rating_facts)
+    keys = _judge["metric", "judge_order", "rater", "judge_version", "base_version"]
     comparable = _judge.status == "scored", _person.status == "scored"
     return warehouse.fetch(
         select(*keys)
@@ -111,13 +106,13 @@ def survey_pairs(warehouse: Warehouse, filters: Filters, *, like: bool = False) 
     conditions = _paired("survey", Filters() if like else filters)
     if like:
         sample = rating_facts.alias("predictions")
-        predicting = select(_base_version(sample)).where(
+        predicting = select(sample.c.base_version).where(
             sample.c.source == "judge",
             sample.c.metric == NPS_METRIC,
             sample.c.weight > 0,
             *within(sample, filters),
         )
-        conditions.append(_base_version(rating_facts).in_(predicting))
+        conditions.append(_judge.base_version.in_(predicting))
     return warehouse.fetch(
         select(
             *_judge["conversation_id", "day", "user_key", "is_exemplar"],
