@@ -15,12 +15,12 @@ from pipeline.reports.conversation import ConversationDetail
 def correct_verdict(data: Data, detail: ConversationDetail) -> None:
     if not access.may("reviewer"):
         return
-    rater, id_ = access.signature(), detail.facts["id"]
+    id_ = detail.facts["id"]
     # A new key after each change closes it and empties its fields.
     key = f"correction {id_} {hash(tuple(detail.people))}"
     with st.popover("Correct a verdict", icon=":material/rate_review:", key=key):
-        if not rater:
-            st.markdown("Type your name in the sidebar first: a correction is signed with it.")
+        if not (rater := access.signature(inline=True)):
+            st.caption("Type your name and press Enter: a correction is signed with it.")
             return
         _form(data, detail, rater, key)
         for metric, label in detail.people:

@@ -54,9 +54,8 @@ _QUEUES: dict[Queue, _Words] = {
 
 def render(data: Data, filters: Filters) -> None:
     if not access.may("reviewer"):
-        st.info("Labelling takes the reviewer role. Ask whoever runs this dashboard.")
+        st.info(access.takes("reviewer", "Labelling"))
         return
-    rater = access.signature()
     with st.container(horizontal=True, vertical_alignment="center"):
         queue = st.segmented_control(
             "Queue",
@@ -70,8 +69,8 @@ def render(data: Data, filters: Filters) -> None:
         )
         names = _pick_metrics(data, queue)
         freeze_labels(data)
-    if not rater:
-        st.info("Type your name in the sidebar and press Enter: your labels are signed with it.")
+    if not (rater := access.signature(inline=True)):
+        st.caption("Type your name and press Enter to begin: your labels are signed with it.")
     elif not names:
         st.info("Pick at least one metric to label.")
     else:

@@ -6,6 +6,7 @@ from pipeline.jobs.review.holds import Holds
 from pipeline.jobs.review.publishing import wait_for_labels
 from pipeline.jobs.review.sitting import Sitting
 from pipeline.project import Project
+from pipeline.store.ratings import read_peoples_labels
 from tests.support.workspace import chat
 
 
@@ -44,12 +45,14 @@ class Team:
         return cards
 
     def labels(self, *columns):
-        wait_for_labels()
-        rows = [row for row in self.workspace.exported("ratings") if row["source"] == "human"]
-        return sorted(tuple(row[column] for column in columns) for row in rows)
+        with self.project.store.read() as connection:
+            labels = read_peoples_labels(connection, None, None)
+        return sorted(tuple(getattr(label, column) for column in columns) for label in labels)
 
 
 @pytest.fixture
-def team(workspace):
+def team(workspace, monkeypatch):
+    # As in a large project, labels gather until a reader waits for them.
+    monkeypatch.setattr("pipeline.jobs.review.publishing.REST_PER_SECOND_OF_WORK", 1_000)
     yield Team(workspace)
     wait_for_labels()

@@ -92,4 +92,4 @@ def test_a_label_is_on_the_text_that_the_reviewer_read(team):
     ann = team.sit("ann")
     team.workspace.load([chat("c", "Hello", "Hi.", "Where is my parcel?", "Lost.")])
     team.label(ann)
-    assert team.labels("on_earlier_text") == [(True,)]
+    assert team.labels("revision") == [(1,)]

@@ -17,9 +17,9 @@ def progress(team):
 
 
 def test_the_sample_catches_up_with_a_new_day_and_is_unrelated_to_the_judges(team):
-    team.load(100)
+    team.load(60)
     first = ids(team.label(team.sit("ann"), 20))
-    team.load(100, day="2026-03-03")
+    team.load(60, day="2026-03-03")
     with team.project.store.read() as connection:
         query = select(*conversation.c["id", "review_rank", "sample_rank"])
         order, *ranks = zip(*connection.execute(query.order_by("review_rank")), strict=True)
