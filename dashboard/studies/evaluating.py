@@ -18,13 +18,16 @@ from pipeline.studies.evidence import citable, gaps
 from pipeline.studies.rubric import ATTESTATION, EXAMPLE, EXAMPLE_ANSWER, EXAMPLE_RULES
 
 LONGEST_PAUSE_SECONDS = 300  # between two clicks; beyond it, the evaluator was away
+# It runs whenever its text changes, which is with each new case.
+_TO_THE_TOP = "<script>document.querySelector('.stMain').scrollTo(0, 0) // {}</script>"
 
 
-def show_evaluating(project: Project, study: Study, person: str) -> None:
+def show_evaluating(project: Project, study: Study) -> None:
     access.require("reviewer")
+    person = access.signature(inline=True)
     evaluator, numbers = study.evaluator(person), [c.number for c in assigned(study, person)]
     if not person:
-        st.info("Type your name in the sidebar to begin, or to go on where you stopped.")
+        st.info("Give your name to begin, or to go on where you stopped.")
         _brief(study.design)
     elif evaluator and evaluator.set_aside is not None:
         st.info("The owner has set your work on this study aside.")
@@ -42,6 +45,7 @@ def show_evaluating(project: Project, study: Study, person: str) -> None:
         if number := open_to.get(st.query_params.get("case", ""), left[0] if left else None):
             st.query_params["case"] = str(number)
             _case(project, study.design.name, evaluator.name, number)
+            st.html(_TO_THE_TOP.format(number), unsafe_allow_javascript=True)
         else:
             _handing_in(project, study, evaluator, numbers)
 
@@ -88,7 +92,7 @@ def _case(project: Project, name: str, person: str, number: int) -> None:
     numbers = sorted({number, *(one.number for one in assigned(study, person))})
     place, key = numbers.index(number), f"{name} {design.frozen_at} {person} {number}"
     saved = (evaluator.evaluations if evaluator else {}).get(number, Evaluation())
-    st.progress(place / len(numbers), f"Case {number}: {place + 1} of your {len(numbers)}")
+    st.progress(place / len(numbers), f"Case {number}. You have {len(numbers) - place} to go.")
     show_case(case, citable(case, design.facts, design.policy))
     now, seconds = evaluation_form(design, case, saved, key), _seconds_on(key)
     if now != saved:

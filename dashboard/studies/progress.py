@@ -1,6 +1,7 @@
 """An open study's checklist, and the owner's tools. Evaluators can open this too."""
 
 from functools import partial
+from urllib.parse import quote
 
 import streamlit as st
 
@@ -27,7 +28,7 @@ def show_progress(project: Project, name: str) -> None:
     with left:
         with st.card("Before it can close", height="content"):
             _checklist(project, status)
-        with st.card("Evaluators", caption="Send them this page's link.", height="content"):
+        with st.card("Evaluators", height="content"):
             _evaluators(project, status)
 
 
@@ -57,6 +58,9 @@ def _checklist(project: Project, status: Status) -> None:
 
 
 def _evaluators(project: Project, status: Status) -> None:
+    link = f"{(st.context.url or '').partition('?')[0]}?study={quote(status.name)}"
+    st.caption("Send them this link. The first to start is the first evaluator.")
+    st.code(link, language=None)
     if status.evaluators:
         rows = [
             (

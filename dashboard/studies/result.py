@@ -1,5 +1,6 @@
 """A closed study: what people found, the decision, and what followed."""
 
+from datetime import date
 from functools import partial
 
 import streamlit as st
@@ -12,9 +13,11 @@ from dashboard.components.links import conversation_link, page_at
 from dashboard.components.text import plain, results_table
 from dashboard.data import Data
 from dashboard.studies.case import show_case
+from dashboard.studies.charts import preference_bar
 from dashboard.studies.navigation import errors_in_place
 from pipeline.export.studies import study_archive
 from pipeline.jobs.studies.closing import decide
+from pipeline.model.errors import ChatgaugeError
 from pipeline.model.study import LABELS
 from pipeline.reports.studies import wording
 from pipeline.reports.studies.production import follow, to_follow, weekly
@@ -25,29 +28,46 @@ from pipeline.studies.evidence import citable
 MOST_LINKS = 2
 
 
-def show_result(data: Data, name: str, person: str) -> None:
+def show_result(data: Data, name: str) -> None:
     record = unsealed(data.project, name)
     result = study_result(record)
     st.subheader(plain(wording.headline(result)), anchor=False)
+    show_chart(preference_bar(result), "preference")
     if cautions := wording.cautions(record, result):
         st.caption("  \n".join(map(plain, cautions)))
-    _decision(data, record, person)
-    for section in wording.sections(record, result):
-        _section(section)
-    for by, side, day in to_follow(data.view, record):
-        followed = data.report(follow, by, side, day)
-        with _section(wording.production(followed)), st.grid(3, min_column_width=260) as grid:
-            for series in (row.series for row in followed if row.before or row.since):
-                with grid.cell():
-                    st.caption(f"{series.definition} By week.")
-                    points = data.report(weekly, by, side, series)
-                    show_chart(
-                        trend_line(points, series, [(day, "Decision")]), f"{side} {series.metric}"
-                    )
-        if by in ("model", "agent"):
-            label = plain(f"Read the conversations of {side}")
-            st.page_link(page_at("conversations"), label=label, query_params={by: side})
-    _cases(record, result)
+    _decision(data, record)
+    chapters = wording.chapters(record, result)
+    *tabs, cases, production = st.tabs(
+        [*chapters, "The cases", "In production"], key="chapter", bind="query-params"
+    )
+    for tab, sections in zip(tabs, chapters.values(), strict=True):
+        with tab:
+            for section in sections:
+                _section(section)
+    with cases:
+        _cases(record, result)
+    with production:
+        if not record.decisions:
+            st.info("Record a decision, and its escalation and correction rates are followed here.")
+        for by, side, day in to_follow(data.view, record):
+            _production(data, by, side, day)
+
+
+def _production(data: Data, by: str, side: str, day: date) -> None:
+    followed = data.report(follow, by, side, day)
+    with _section(wording.production(followed)), st.grid(3, min_column_width=260) as grid:
+        for series in (row.series for row in followed if row.before or row.since):
+            with grid.cell():
+                st.caption(f"{series.definition} By week.")
+                chart = trend_line(
+                    data.report(weekly, by, side, series), series, [(day, "Decision")]
+                )
+                show_chart(chart, f"{side} {series.metric}")
+    if not any(row.since for row in followed):
+        st.caption(plain(f"No conversation since has {side} as its {by}. Later runs fill this in."))
+    elif by in ("model", "agent"):
+        label = plain(f"Read the conversations of {side}")
+        st.page_link(page_at("conversations"), label=label, query_params={by: side})
 
 
 def _section(section: wording.Section) -> DeltaGenerator:
@@ -63,21 +83,15 @@ def _section(section: wording.Section) -> DeltaGenerator:
     return card
 
 
-def _decision(data: Data, record: Record, person: str) -> None:
+def _decision(data: Data, record: Record) -> None:
     name = record.study.design.name
     for decision in record.decisions[-1:]:
         st.success(plain(wording.decision_in_words(decision)), icon=":material/gavel:")
+    row = st.container(horizontal=True)
     if access.may("admin"):
-        title = "Change the decision" if record.decisions else "Your decision"
-        with st.expander(title, expanded=not record.decisions), st.form("decision", border=False):
-            options = dict(enumerate([*record.sealed.sides, None]))
-            place = st.radio(
-                "Go with", options, None, lambda i: plain(options[i] or "Neither"), horizontal=True
-            )
-            reason = st.text_area("Why", height=68)
-            if st.form_submit_button("Record the decision", type="primary"):
-                _record(data, name, options, place, reason, person)
-    st.download_button(
+        with row.popover("Change the decision") if record.decisions else st.card("Your decision"):
+            _decision_form(data, name, [*record.sealed.sides, None])
+    row.download_button(
         "Export the whole record",
         partial(study_archive, data.view, name),
         f"{name}.zip",
@@ -86,16 +100,19 @@ def _decision(data: Data, record: Record, person: str) -> None:
     )
 
 
-def _record(
-    data: Data, name: str, options: dict[int, str | None], place: int | None, reason: str, by: str
-) -> None:
-    if place is None:
-        st.warning("Choose a side, or neither.")
-        return
-    with errors_in_place():
-        access.require("admin")
-        decide(data.project, name, options[place], reason, by)
-        st.rerun()
+def _decision_form(data: Data, name: str, sides: list[str | None]) -> None:
+    person = access.signature(inline=True)
+    with st.form("decision", border=False), errors_in_place():
+        place = st.radio(
+            "Go with", range(3), None, lambda i: plain(sides[i] or "Neither"), horizontal=True
+        )
+        reason = st.text_area("Why", height=68)
+        if st.form_submit_button("Record the decision", type="primary"):
+            if place is None:
+                raise ChatgaugeError("Choose a side, or neither.")
+            access.require("admin")
+            decide(data.project, name, sides[place], reason, person)
+            st.rerun()
 
 
 def _cases(record: Record, result: Result) -> None:
@@ -105,7 +122,6 @@ def _cases(record: Record, result: Result) -> None:
         "marked": result.marked,
     }
     study = record.study
-    st.subheader("Read the cases", anchor=False)
     number = st.selectbox(
         "Case",
         [case.number for case in study.cases],

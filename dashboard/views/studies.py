@@ -65,12 +65,12 @@ def _list(studies: list[Listed]) -> None:
 
 
 def _one(data: Data, name: str) -> None:
-    study, person = blind_study(data.project, name), access.signature()
+    study = blind_study(data.project, name)
     with (bar := st.container(horizontal=True, vertical_alignment="center")):
         _back()
         st.markdown(f"**{plain(name)}**{' (simulated)' * study.design.is_simulated}")
     if study.closed_at:
-        show_result(data, name, person)
+        show_result(data, name)
         return
     part = bar.segmented_control(
         "Part",
@@ -84,7 +84,7 @@ def _one(data: Data, name: str) -> None:
     if part == CHECKLIST:
         show_progress(data.project, name)
     else:
-        show_evaluating(data.project, study, person)
+        show_evaluating(data.project, study)
 
 
 def _back() -> None:

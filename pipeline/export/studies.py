@@ -131,8 +131,7 @@ def _add_unsealed(files: dict[str, bytes], view: View, record: Record) -> dict[s
         "headline": wording.headline(result),
         "cautions": wording.cautions(record, result),
         "decisions": list(map(wording.decision_in_words, record.decisions)),
-        "sections": wording.sections(record, result)
-        + [wording.production(followed)] * bool(followed),
+        "sections": wording.all_sections(record, result, followed),
     }
 
 

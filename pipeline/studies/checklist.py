@@ -64,7 +64,9 @@ def checklist(study: Study, names: NameRemover) -> list[Check]:
     lacking = defaultdict[str, list[str]](list)
     for evaluator in study.counted:
         for item, numbers in _lacking_from(study, evaluator).items():
-            lacking[item].append(f"{evaluator.name}: {_cases(numbers)}.")
+            # Which cases have a critical error is not for a second evaluator to know.
+            which = f"{len(numbers):,} to mend" if item == "quotes" else _cases(numbers)
+            lacking[item].append(f"{evaluator.name}: {which}.")
         if evaluator.attested_at is None and assigned(study, evaluator.name):
             for item in ("attested", "marks"):
                 lacking[item].append(f"{evaluator.name} has not handed in.")
@@ -74,7 +76,7 @@ def checklist(study: Study, names: NameRemover) -> list[Check]:
     if named := [case.number for case in study.cases if _has_a_name(case, names)]:
         lacking["hidden"].append(f"A name shows in {_cases(named)}. Run chatgauge remask.")
     if len(study.counted) < 2 and (waiting := len(for_second_opinion(study))):
-        lacking[SECOND_OPINION].append(f"Nobody has started on the {waiting:,} passed on.")
+        lacking[SECOND_OPINION].append(f"Cases waiting for one: {waiting:,}.")
     return [Check(item, title, " ".join(lacking[item])) for item, title in _ITEMS.items()]
 
 

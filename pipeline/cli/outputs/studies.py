@@ -47,9 +47,7 @@ def print_study(view: View, name: str, as_json: bool) -> None:
         return print_json(asdict(status) | unsealed_parts)
     decided = map(wording.decision_in_words, record.decisions[-1:])
     show("\n".join([wording.headline(result), *wording.cautions(record, result), *decided]))
-    for section in wording.sections(record, result) + [wording.production(followed)] * bool(
-        followed
-    ):
+    for section in wording.all_sections(record, result, followed):
         show(f"\n{section.title}. {section.note}")
         if section.rows:
             print_table(section.headings, section.rows)

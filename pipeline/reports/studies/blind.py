@@ -11,11 +11,6 @@ from pipeline.studies.blinding import names_of
 from pipeline.studies.checklist import Check, assigned, checklist, unfinished
 from pipeline.studies.workbook import write_workbook
 
-WITHHELD = (
-    "This conversation is part of an open blind study. It is kept out of lists, searches and "
-    "exports until the study closes."
-)
-
 
 @dataclass(frozen=True)
 class Standing:
@@ -39,13 +34,6 @@ class Status:
 def list_studies(project: Project) -> list[Listed]:
     with project.store.read() as connection:
         return stored.list_studies(connection)
-
-
-def held_conversations(project: Project) -> frozenset[str]:
-    """Those whose text is in an open study. Showing one would show its model; so would leaving it
-    in a list that is filtered by model."""
-    with project.store.read() as connection:
-        return stored.held_conversations(connection)
 
 
 def blind_study(project: Project, name: str) -> Study:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from pipeline.analysis.agreement import FEWEST_FOR_A_VERDICT, Agreement
-from pipeline.analysis.estimates import Estimate
+from pipeline.analysis.estimates import FEWEST_TO_TELL, Estimate
 from pipeline.analysis.preference import Split
 from pipeline.model.study import Decision
 from pipeline.reports.studies.production import Followed
@@ -25,14 +25,12 @@ class Section:
 def headline(result: Result) -> str:
     found, (first, second) = result.preference, result.sides
     counts = (
-        f"{first} won {found.first}, {second} won {found.second} and {found.ties} tied, "
-        f"of {found.n} prompts"
+        f"Of {found.n} prompts, {first} won {found.first}, {second} won {found.second} "
+        f"and {found.ties} tied."
     )
     if found.leader is not None:
-        return f"People preferred {result.sides[found.leader]}: {counts}."
-    if found.rate and found.rate.too_few:
-        return f"Too few to tell: {counts}."
-    return f"No clear preference: {counts}."
+        return f"People preferred {result.sides[found.leader]}. {counts}"
+    return f"{'Too few to tell' if found.n < FEWEST_TO_TELL else 'No clear preference'}. {counts}"
 
 
 def cautions(record: Record, result: Result) -> list[str]:
@@ -62,7 +60,7 @@ def decision_in_words(decision: Decision) -> str:
     )
 
 
-def sections(record: Record, result: Result) -> list[Section]:
+def chapters(record: Record, result: Result) -> dict[str, list[Section]]:
     sides = result.sides
     people = {f"By {name}": own for name, own in result.by_evaluator.items()}
     splits = {
@@ -71,17 +69,26 @@ def sections(record: Record, result: Result) -> list[Section]:
         **(people if len(people) > 1 else {}),
     }
     sure = {level.title(): own for level, own in result.by_confidence.items()}
-    return [
-        _splits("Preference", "Ties are left out of the rate.", sides, splits),
-        _dimensions("Scores by dimension", sides, result.dimensions),
-        _critical(result),
-        _agreement(record, result),
-        _disagreements(record, result),
-        _splits("Confidence", "Each evaluation counts here, not each prompt.", sides, sure),
-        _bias(result),
-        _effort(record, result),
-        *(section for judge in result.judges for section in _judge(result, judge)),
-    ]
+    found = {
+        "Result": [
+            _splits("Preference", "Ties are left out of the rate.", sides, splits),
+            _dimensions("Scores by dimension", sides, result.dimensions),
+            _critical(result),
+        ],
+        "Agreement": [_agreement(record, result), _disagreements(record, result)],
+        "Confidence, bias and cost": [
+            _splits("Confidence", "Each evaluation counts here, not each prompt.", sides, sure),
+            _bias(result),
+            _effort(record, result),
+        ],
+        "The LLM judge": [section for judge in result.judges for section in _judge(result, judge)],
+    }
+    return {title: sections for title, sections in found.items() if sections}
+
+
+def all_sections(record: Record, result: Result, followed: Sequence[Followed]) -> list[Section]:
+    sections = [section for some in chapters(record, result).values() for section in some]
+    return [*sections, production(followed)] if followed else sections
 
 
 def production(followed: Sequence[Followed]) -> Section:

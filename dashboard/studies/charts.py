@@ -1,0 +1,29 @@
+import plotly.graph_objects as go
+
+from dashboard.charts.style import PEOPLE, TRAFFIC, figure, label, tint
+from pipeline.reports.studies.result import Result
+
+
+def preference_bar(result: Result) -> go.Figure:
+    """Prompts won and tied. Each part is written out, so colour is only an aid."""
+    found, chart = result.preference, figure(70)
+    parts = (
+        (result.sides[0], found.first, tint(PEOPLE, 0.3)),
+        ("Tie", found.ties, tint(TRAFFIC, 0.25)),
+        (result.sides[1], found.second, tint(PEOPLE, 0.65)),
+    )
+    for name, prompts, colour in parts:
+        text = f"{label(name)}: {prompts}"
+        chart.add_bar(
+            x=[prompts],
+            y=[0],
+            orientation="h",
+            marker_color=colour,
+            text=[text],
+            textposition="inside",
+            insidetextanchor="middle",
+            hovertext=[text],
+            hoverinfo="text",
+        )
+    chart.update_xaxes(visible=False, range=[0, found.n]).update_yaxes(visible=False)
+    return chart.update_layout(barmode="stack", margin={"t": 0, "b": 0, "l": 0, "r": 0})
