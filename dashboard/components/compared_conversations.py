@@ -1,5 +1,7 @@
 """The conversations behind a difference: pairs side by side, or each side's extremes."""
 
+from math import ceil
+
 import streamlit as st
 
 from dashboard.components.links import conversation_link
@@ -45,16 +47,19 @@ def show_pairs(data: Data, scores: Scores) -> None:
                 conversation_link(run["id"])
 
 
-def show_extremes(data: Data, scores: Scores) -> None:
+def show_extremes(data: Data, scores: Scores, count: int) -> None:
     series, sides = scores.series, scores.scope.sides
     ends = ("Worst", "Best") if series.higher_is_better is not None else ("Highest", "Lowest")
     end = st.segmented_control(
         "Show", ends, default=ends[0], required=True, label_visibility="collapsed"
     )
     lowest = (end == ends[0]) == bool(series.higher_is_better)
-    for x, (column, name) in enumerate(zip(st.columns(2), (sides.a, sides.b), strict=True)):
+    columns = st.columns(2, gap="small")
+    page = st.pagination(max(ceil(count / LISTED), 1), key=f"extremes {hash(scores)} {end}")
+    rows = range((page - 1) * LISTED, page * LISTED)
+    for x, (column, name) in enumerate(zip(columns, (sides.a, sides.b), strict=True)):
         column.markdown(f"**{plain(name)}**")
-        for found in data.query(extremes, scores, x, lowest, LISTED).iter_rows(named=True):
+        for found in data.query(extremes, scores, x, lowest, rows).iter_rows(named=True):
             with column.container(
                 border=True, horizontal=True, wrap=False, vertical_alignment="center"
             ):

@@ -14,7 +14,7 @@ from dashboard.components.chart import clicked_point, show_chart
 from dashboard.components.compared_conversations import show_extremes, show_pairs
 from dashboard.components.compared_sides import choose_sides
 from dashboard.components.links import page_at
-from dashboard.components.text import Tone, chip, muted, plain, results_table, tag
+from dashboard.components.text import Tone, chip, plain, results_table, tag
 from dashboard.data import Data
 from pipeline.export.comparison import comparison_report
 from pipeline.model.filters import Filters
@@ -40,21 +40,18 @@ def render(data: Data, filters: Filters) -> None:
         _verdict(result)
     with tools:
         _next_steps(data, result)
+    title = "The measures that decide" if result.explaining else "Every measure"
+    _table(title, phrases.FIGURES_EXPLAINED, result.deciding)
     _closer_look(data, result)
-    with st.card("Every measure", caption=phrases.FIGURES_EXPLAINED):
-        rows = [
-            *map(_row, result.deciding),
-            *([[tag("b", "What explains it"), *[""] * 7]] if result.explaining else []),
-            *map(_row, result.explaining),
-        ]
-        results_table(["", *phrases.FIGURES, "B is"], rows, numbers=range(1, 7))
+    if result.explaining:
+        _table("Every measure that explains", phrases.NOTES_EXPLAINED, result.explaining)
     if data.view.judges.is_empty():
         with st.card("Quality scores"):
             guidance.no_scores(data.project)
 
 
 def _verdict(result: Comparison) -> None:
-    st.subheader(plain(verdict.headline(result)), anchor=False)
+    st.header(plain(verdict.headline(result)), anchor=False)
     st.markdown("\n".join(f"- {plain(line)}" for line in verdict.details(result)))
     for line in verdict.cautions(result):
         st.warning(plain(line))
@@ -107,7 +104,10 @@ def _closer_look(data: Data, result: Comparison) -> None:
             }
             show_chart(bars.shapes(found.values, both), "shapes")
     with st.card("The conversations behind it", caption=plain(f"{series.title}. {place}.")):
-        (show_pairs if chosen.method == "paired" else show_extremes)(data, scores)
+        if chosen.method == "paired":
+            show_pairs(data, scores)
+        else:
+            show_extremes(data, scores, max(chosen.n_a, chosen.n_b))
 
 
 def _segment_charts(differences: Sequence[Difference]) -> None:
@@ -135,7 +135,13 @@ def _place(segment: Segment | None) -> str:
     return f"{segment.kind.title()} {segment.name}" if segment else ALL_TRAFFIC
 
 
+def _table(title: str, caption: str, differences: Sequence[Difference]) -> None:
+    with st.card(title, caption=caption):
+        results_table(["", *phrases.FIGURES, "B is"], map(_row, differences), numbers=range(1, 7))
+
+
 def _row(difference: Difference) -> list[object]:
-    way, note = direction(difference), phrases.note(difference)
-    said = chip(way, _TONES.get(way, "")) if difference.is_clear else muted(note or way)
+    way = direction(difference)
+    note = tag("span", phrases.note(difference), css="muted")
+    said = tag("span", chip(way, _TONES.get(way, "")), note)
     return [difference.series.title, *phrases.figures(difference), said]

@@ -78,4 +78,4 @@ def compare(
     if decision.status == "regression":
         say(f"{b} is a regression.{reasons}")
         raise typer.Exit(REGRESSION_EXIT_CODE)
-    say("No regression was found.")
+    say(f"No regression was found.{reasons}")

@@ -22,7 +22,12 @@ def compare(view: View, sides: Sides, filters: Filters, adjust: bool = True) -> 
     overall = source.of(series)
     # Two families, so that a long list of explanations does not drown the measures that decide.
     primary, others = ([d for d in overall if d.primary == wanted] for wanted in (True, False))
-    result = Comparison(design, (*called(primary), *called(others)), tuple(source.one_sided()))
+    result = Comparison(
+        design,
+        (*called(primary), *called(others)),
+        tuple(source.one_sided()),
+        bool(view.project.judged_metrics) and all(d.series.source != "judge" for d in overall),
+    )
     deciding = [d.series for d in result.deciding if not d.obstacle]
     result = replace(result, segments=tuple(_in_segments(source, design, deciding)))
     found = findings(result, source.agents_of_intents())

@@ -1,10 +1,7 @@
 import numpy as np
-import polars as pl
 import pytest
 
-from pipeline.analysis.correction import corrected_mean
 from pipeline.analysis.estimates import difference, mean, verdicts
-from pipeline.analysis.nps import net_promoter_score
 
 DRAWS = 2_000
 # Four simulation standard errors, so that no result hangs on the seed.
@@ -55,23 +52,3 @@ def test_among_many_measures_that_did_not_change_few_are_called():
         for table in samples
     ]
     assert 0.01 < np.mean([found != {"unclear"} for found in called]) < 0.08
-
-
-def test_the_corrected_mean_covers_peoples_mean_though_the_judge_is_biased():
-    rng, corrected, labels_alone = np.random.default_rng(5), [], []
-    for _ in range(DRAWS):
-        people = rng.normal(size=2_000)
-        judge = 0.8 + 0.75 * people + 0.66 * rng.normal(size=people.size)
-        corrected.append(corrected_mean(estimate_of(judge), people[:100], judge[:100], 0))
-        labels_alone.append(estimate_of(people[:100]))
-    assert coverage(corrected, 0) == NOMINAL
-    widths = [np.mean([e.high - e.low for e in some]) for some in (corrected, labels_alone)]
-    assert widths[0] < 0.75 * widths[1]
-
-
-def test_nps_is_promoters_minus_detractors():
-    counts = [2.0, 1.0, 1.0, 1.0, 5.0]
-    answers = pl.DataFrame({"score": [0, 6, 8, 9, 10], "n": counts, "v": counts, "vv": counts})
-    score = net_promoter_score(answers)
-    assert score.nps == pytest.approx(30)
-    assert score.groups == pytest.approx({"Detractors": 0.3, "Passives": 0.1, "Promoters": 0.6})

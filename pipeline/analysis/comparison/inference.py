@@ -49,10 +49,11 @@ def contrast(
     design = (variance + floor) / simple if simple else 1.0
     # If nothing changed, a small side that shows no spread has that of the large one.
     pooled = design * (_spread(sums) * (1 / worth_a + 1 / worth_b) + floor)
-    estimate = with_t_interval(value, variance + floor + doubt, n, clusters)
     error = math.sqrt(max(variance + floor, pooled) + doubt)
     if not is_rate:
-        return replace(estimate, error=error)
+        # Times and costs have long tails, which a small side may not have met yet.
+        own = variance + floor + doubt if step else error**2
+        return replace(with_t_interval(value, own, n, clusters), error=error)
     t = critical_t(clusters)
     below, above = (math.hypot(m, t * doubt**0.5) for m in _rate_margins(sums, design, t))
     error = max(error, (below if value > 0 else above) / t)
@@ -82,10 +83,9 @@ def _variance(sums: Sums, clusterings: Sequence[str]) -> tuple[float, float]:
     first, *others = ((sums[f"{c}_variance"], sums[f"{c}_df"]) for c in clusterings)
     variance, df = first
     for own, own_df in others:
-        if round(own_df + 1) >= FEWEST_TO_TELL and own > sums["independent"] and df > 0:
-            variance += own - sums["independent"]
-            share = min(own / variance, 1)
-            df = min(df, 1 / (share**2 / own_df + (1 - share) ** 2 / df))
+        if round(own_df + 1) >= FEWEST_TO_TELL:
+            # Few clusters may show no excess by luck, so they set the degrees of freedom anyway.
+            variance, df = variance + max(own - sums["independent"], 0), min(df, own_df)
     return variance, df
 
 

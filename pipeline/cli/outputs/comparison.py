@@ -54,7 +54,7 @@ def as_text(result: Comparison) -> None:
         show(f"- {line}")
     for line in verdict.cautions(result):
         show(f"! {line}")
-    show(f"\n{verdict.method(result)}\n{phrases.FIGURES_EXPLAINED}\n")
+    show(f"\n{verdict.method(result)}\n{phrases.FIGURES_EXPLAINED}\n{phrases.NOTES_EXPLAINED}\n")
     print_table(
         ["", *(f">{heading}" for heading in phrases.FIGURES), "B is", ""],
         (

@@ -1,13 +1,13 @@
 """Every measure's sums in one frame, with the judges on one footing."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import polars as pl
 
 from pipeline.analysis.estimates import SUMS
 from pipeline.analysis.judge_steps import UNMEASURED_VARIANCE, shifted
 from pipeline.model.series import Series
-from pipeline.reports.comparison.results import MIX, ChoiceShare
+from pipeline.reports.comparison.results import MIX, choice_of
 from pipeline.reports.view import View
 from pipeline.warehouse.queries.contrasts import Scope, rating_cells, signal_cells
 
@@ -21,18 +21,19 @@ def read_cells(
     `plain` is `u` before that, and `doubt` is the steps' variance.
     """
     keys = ["phase", *MIX.values(), *clusters]
-    own: dict[Series, pl.DataFrame] = {}
-    if signals := [one for one in series if one.source == "signal"]:
-        found = signal_cells(view.warehouse, signals, scope, keys)
-        own |= {s: f.with_columns(judge_order=0) for s, f in zip(signals, found, strict=True)}
-    if rated := [one for one in series if one.source != "signal"]:
-        ratings = rating_cells(view.warehouse, rated, scope, keys)
-        parts = ratings.partition_by("metric", "source", as_dict=True)
-        own |= {one: _cells_of(one, parts.get(one.key, ratings.clear())) for one in rated}
-    columns = pl.col("judge_order", "x", "n").cast(pl.Int64), *keys, *SUMS
+    parts = []
+    if signals := {i: one for i, one in enumerate(series) if one.source == "signal"}:
+        found = signal_cells(view.warehouse, list(signals.values()), scope, keys)
+        parts += [
+            f.with_columns(series=i, judge_order=0) for i, f in zip(signals, found, strict=True)
+        ]
+    if rated := {i: one for i, one in enumerate(series) if one.source != "signal"}:
+        parts.append(
+            _by_position(rated, rating_cells(view.warehouse, list(rated.values()), scope, keys))
+        )
+    counts = pl.col("judge_order", "x", "n").cast(pl.Int64)
     cells = pl.concat(
-        own[one].select(*columns, series=pl.lit(position, pl.Int32))
-        for position, one in enumerate(series)
+        part.select(pl.col("series").cast(pl.Int32), counts, *keys, *SUMS) for part in parts
     )
     doubt = pl.col("doubt").fill_null(0)
     cells = cells.join(view.judge_offsets(series), on=["series", "judge_order"], how="left")
@@ -44,10 +45,15 @@ def read_cells(
     return shifted(cells, pl.col("offset").fill_null(0))
 
 
-def _cells_of(series: Series, cells: pl.DataFrame) -> pl.DataFrame:
-    if not isinstance(series, ChoiceShare):
-        return cells
-    chosen = (pl.col("choice") == series.choice).cast(pl.Float64)
-    return cells.with_columns(
-        u=chosen * pl.col("v"), uu=chosen * pl.col("vv"), uv=chosen * pl.col("vv")
+def _by_position(series: Mapping[int, Series], ratings: pl.DataFrame) -> pl.DataFrame:
+    """A choice's cells serve each of its answers, which scores 1 where it was the one chosen."""
+    wanted = pl.DataFrame(
+        [(i, *one.key, choice_of(one)) for i, one in series.items()],
+        schema={"series": int, "metric": str, "source": str, "wanted": str},
+        orient="row",
+    )
+    chosen = (pl.col("choice") == pl.col("wanted")).cast(pl.Float64)
+    weights = {"u": "v", "uu": "vv", "uv": "vv"}
+    return ratings.join(wanted, on=["metric", "source"]).with_columns(
+        pl.coalesce(name, chosen * pl.col(weight)) for name, weight in weights.items()
     )

@@ -17,6 +17,7 @@ from pipeline.reports.view import View
 
 LEAST_OVERLAP = 0.1  # of the evidence that there would be if both sides had the same traffic
 LEAST_LABELLED = 0.5  # labels that were not drawn at random decide only if they cover this much
+ONE_AGENTS = 0.8  # of an intent's conversations
 
 Row = dict[str, Any]
 _KEYS = ["series", "segment"]
@@ -39,9 +40,10 @@ class Differences:
         return [self._series[i] for i in sorted(sides.filter(x=1)["series"])]
 
     def agents_of_intents(self) -> dict[str, str]:
-        """The agent that has the most of each intent."""
+        """The intents that belong to one agent, with that agent."""
         sizes = self._cells.group_by("opening_intent", "agent").agg(pl.sum("v"))
-        return dict(sizes.sort("v", "agent").drop("v").iter_rows())
+        own = sizes.filter(pl.col("v") > ONE_AGENTS * pl.sum("v").over("opening_intent"))
+        return dict(own.drop("v").iter_rows())
 
     def of(
         self, series: Sequence[Series], kind: str | None = None, names: Sequence[str] = ()

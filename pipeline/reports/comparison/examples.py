@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import polars as pl
 
 from pipeline.model.series import Series
-from pipeline.reports.comparison.results import MIX, ChoiceShare, Comparison, Design, Segment
+from pipeline.reports.comparison.results import MIX, Comparison, Design, Segment, choice_of
 from pipeline.reports.view import View
 from pipeline.warehouse.queries.compared_rows import Scores, pair_at, score_counts
 
@@ -21,8 +21,8 @@ class Shapes:
 
 
 def scores_of(design: Design, series: Series, segment: Segment | None = None) -> Scores:
-    choice = series.choice if isinstance(series, ChoiceShare) else None
-    return Scores(design.scope, series, choice, segment and (MIX[segment.kind], segment.name))
+    place = segment and (MIX[segment.kind], segment.name)
+    return Scores(design.scope, series, choice_of(series), place)
 
 
 def scales(result: Comparison) -> list[Series]:

@@ -5,12 +5,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from pipeline.reports.comparison.results import Comparison, Difference, Finding, Segment
+from pipeline.reports.wording import judgement
 
 MOST = 0.7
+STANDS_OUT = 1.5  # times the overall change
 
 
 def findings(comparison: Comparison, agents_of_intents: Mapping[str, str]) -> list[Finding]:
-    """The strongest first."""
+    """The strongest first. A segment that only moved with all the rest is no finding."""
     moved: dict[tuple[Segment, str], list[Difference]] = defaultdict(list)
     for d in comparison.segments:
         if d.segment and d.is_clear:
@@ -21,18 +23,21 @@ def findings(comparison: Comparison, agents_of_intents: Mapping[str, str]) -> li
             one
             for one in found
             if one.segment.kind == "intent"
-            and agents_of_intents[one.segment.name] == agent.segment.name
+            and agents_of_intents.get(one.segment.name) == agent.segment.name
             and direction(one.moved[0]) == direction(agent.moved[0])
         ]
         repeats = [agent] if _lies_in(intents, agent, comparison.segments) else intents
         found = [one for one in found if one not in repeats]
     found.sort(key=lambda one: min(d.estimate.p_value for d in one.moved))
-    return [replace(one, share=_share(one.moved[0], comparison)) for one in found]
+    overall = {d.series: d for d in comparison.differences}
+    return [
+        replace(one, share=_share(one.moved[0], overall[one.moved[0].series]))
+        for one in found
+        if any(_stands_out(d, overall[d.series]) for d in one.moved)
+    ]
 
 
 def direction(difference: Difference) -> str:
-    from pipeline.reports.wording import judgement
-
     return judgement(difference.series, difference.verdict)
 
 
@@ -44,8 +49,11 @@ def _lies_in(intents: Sequence[Finding], agent: Finding, segments: Sequence[Diff
     return sum(map(_amount, parts)) / _amount(whole) >= MOST and not is_most_of_agent
 
 
-def _share(part: Difference, comparison: Comparison) -> float | None:
-    whole = next(d for d in comparison.differences if d.series == part.series)
+def _stands_out(part: Difference, whole: Difference) -> bool:
+    return whole.verdict != part.verdict or part.estimate.value / whole.estimate.value >= STANDS_OUT
+
+
+def _share(part: Difference, whole: Difference) -> float | None:
     if whole.verdict != part.verdict or whole.method != part.method:
         return None
     return min(_amount(part) / _amount(whole), 1.0)

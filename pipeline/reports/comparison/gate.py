@@ -5,7 +5,13 @@ from typing import Literal
 
 from pipeline.model.names import SETTINGS_FILE
 from pipeline.reports.comparison.findings import direction
-from pipeline.reports.comparison.phrases import OBSTACLES, move, short_title
+from pipeline.reports.comparison.phrases import (
+    AWAITS_JUDGE,
+    OBSTACLES,
+    move,
+    open_question,
+    short_title,
+)
 from pipeline.reports.comparison.results import Comparison, Difference
 
 
@@ -19,8 +25,13 @@ def gate(result: Comparison) -> Gate:
     moved = [d for d in (*result.deciding, *result.segments) if d.is_clear]
     if worse := [d for d in moved if direction(d) == "worse"]:
         return Gate("regression", tuple(f"{move(d)}{_place(d)}." for d in worse))
-    doubts = [*_unmeasured(result), *_without_direction(moved)]
-    return Gate("undecided", tuple(doubts)) if doubts else Gate("passed")
+    if doubts := [*_unmeasured(result), *_without_direction(moved)]:
+        return Gate("undecided", tuple(doubts))
+    remarks = [open_question(d) for d in result.deciding if d.reach][:1]
+    remarks += [
+        f"{move(d)}, which does not decide." for d in result.explaining if direction(d) == "worse"
+    ]
+    return Gate("passed", tuple(remarks))
 
 
 def _unmeasured(result: Comparison) -> list[str]:
@@ -32,6 +43,7 @@ def _unmeasured(result: Comparison) -> list[str]:
         for d in result.deciding
         if d.obstacle and (not has_answer or (d.primary and d.series.source in needed))
     ]
+    blocked += [AWAITS_JUDGE] * result.awaits_judge
     return blocked + [
         f"{short_title(one)}: measured on one side only."
         for one in result.one_sided

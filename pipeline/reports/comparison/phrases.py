@@ -12,9 +12,14 @@ OBSTACLES: dict[Obstacle, str] = {
     "different_traffic": "too little traffic of the same kind",
     "different_judges": "scored by different judges",
 }
+AWAITS_JUDGE = "The judge has not scored both sides."
 FIGURES = ("A", "B", "Raw", "B − A", "95% interval", "n")
 FIGURES_EXPLAINED = (
     "A and B are plain means, and Raw is their difference. B − A is paired or adjusted."
+)
+NOTES_EXPLAINED = (
+    "“Could show” is the change that these data would have found four times in five, and “needs” "
+    "counts scored conversations."
 )
 
 

@@ -29,8 +29,12 @@ class ChoiceShare(Series):
         return f"{super().title}: {title_of(self.choice)}"
 
 
+def choice_of(series: Series) -> str | None:
+    return series.choice if isinstance(series, ChoiceShare) else None
+
+
 def name_of(series: Series) -> str:
-    return f"{series.metric}={series.choice}" if isinstance(series, ChoiceShare) else series.metric
+    return "=".join(filter(None, [series.metric, choice_of(series)]))
 
 
 class Segment(NamedTuple):
@@ -113,6 +117,7 @@ class Comparison:
     design: Design
     differences: tuple[Difference, ...]
     one_sided: tuple[Series, ...] = ()  # measured on one side only
+    awaits_judge: bool = False  # there is a judge, yet no score of its on both sides
     segments: tuple[Difference, ...] = ()  # the deciding measures, in each agent and intent
     findings: tuple[Finding, ...] = ()
 

@@ -6,6 +6,7 @@ from pipeline.analysis.estimates import FEWEST_TO_TELL
 from pipeline.analysis.judge_steps import FEWEST_PAIRS
 from pipeline.reports.comparison.findings import direction
 from pipeline.reports.comparison.phrases import (
+    AWAITS_JUDGE,
     OBSTACLES,
     listed,
     move,
@@ -30,6 +31,10 @@ def headline(result: Comparison) -> str:
     if not clear:
         if exceptions:
             return f"No clear difference overall, but {b} is {exceptions}."
+        if any(d.obstacle not in (None, "too_few") for d in result.deciding):
+            return f"No clear difference between {a} and {b} in what can be compared."
+        if any(d.is_clear for d in result.explaining):
+            return f"No clear difference between {a} and {b} in the measures that decide."
         if all(d.reach and not d.reach.more for d in testable):
             return f"{b} does about as well as {a}."
         return f"No clear difference between {a} and {b}."
@@ -113,6 +118,8 @@ def cautions(result: Comparison) -> list[str]:
             f"{_names(chosen)}: these were not drawn at random, so the difference may lie in "
             "which conversations people rated."
         )
+    if result.awaits_judge:
+        lines.append(f"{AWAITS_JUDGE} chatgauge status says what is pending.")
     if result.one_sided:
         names = listed([short_title(one) for one in result.one_sided], MOST_NAMED)
         lines.append(f"Measured on one side only, and so not compared: {names}.")

@@ -7,8 +7,8 @@ import polars as pl
 from sqlalchemy import ColumnElement, Integer, Subquery, cast, func, literal, select
 
 from pipeline.model.series import Series
-from pipeline.warehouse.queries.contrasts import Scope, sided, signal_value
-from pipeline.warehouse.queries.observations import is_series
+from pipeline.warehouse.queries.contrasts import Scope, sided
+from pipeline.warehouse.queries.observations import is_series, signal_value
 from pipeline.warehouse.reader import Warehouse
 from pipeline.warehouse.tables import conversation_facts, rating_facts
 
@@ -32,7 +32,9 @@ def score_counts(warehouse: Warehouse, scores: Scores) -> pl.DataFrame:
     return warehouse.fetch(query.group_by(o.x, o.score))
 
 
-def extremes(warehouse: Warehouse, scores: Scores, x: int, lowest: bool, most: int) -> pl.DataFrame:
+def extremes(
+    warehouse: Warehouse, scores: Scores, x: int, lowest: bool, rows: range
+) -> pl.DataFrame:
     """One side's lowest or highest, the newest first: `id`, `score`, `day` and `opening`."""
     o = _rows(scores).c
     score = func.avg(o.score).label("score")  # of several people
@@ -41,7 +43,7 @@ def extremes(warehouse: Warehouse, scores: Scores, x: int, lowest: bool, most: i
         .where(o.x == x, *_placed(scores, o))
         .group_by(o.id, o.day)
         .order_by(score if lowest else score.desc(), o.day.desc(), o.id)
-        .limit(most)
+        .slice(rows.start, rows.stop)
     )
     wanted = _c.id.in_(found["id"].to_list()), _c.day.in_(found["day"].to_list())
     openings = warehouse.fetch(select(_c.id, _c.opening).where(*wanted))

@@ -8,7 +8,6 @@ from typing import Any
 import polars as pl
 from sqlalchemy import (
     ColumnElement,
-    Double,
     FromClause,
     Integer,
     Select,
@@ -23,7 +22,7 @@ from sqlalchemy import (
 from pipeline.model.comparison import BUILT_IN_SIDES, PERIOD, TAG_PREFIX, Sides
 from pipeline.model.filters import Filters
 from pipeline.model.series import Series
-from pipeline.warehouse.queries.observations import SIGNALS, is_series, ratio_sums
+from pipeline.warehouse.queries.observations import is_series, ratio_sums, signal_value
 from pipeline.warehouse.queries.scope import dimension, within
 from pipeline.warehouse.reader import Warehouse
 from pipeline.warehouse.tables import conversation_facts, rating_facts, tag_facts
@@ -107,7 +106,13 @@ def rating_cells(
     rows = sided(
         rating_facts, scope, judge, choice, *_r["metric", "source", "score", "weight", "is_primary"]
     )
-    o = rows.where(or_(*map(is_series, series)), _r.status == "scored").subquery().c
+    # One lookup serves all but people's labels, where only the random ones may count.
+    wanted = [
+        _r.metric.in_(sorted({one.metric for one in series})),
+        _r.source.in_(sorted({one.source for one in series})),
+        or_(_r.source != "human", *(is_series(one) for one in series if one.source == "human")),
+    ]
+    o = rows.where(*wanted, _r.weight > 0, _r.status == "scored").subquery().c
     groups = o["metric", "source", "choice", "judge_order", "x", *keys]
     sums = (
         func.sum(cast(o.is_primary, Integer)).label("n"),
@@ -131,6 +136,8 @@ def sided(table: FromClause, scope: Scope, *columns: ColumnElement[Any]) -> Sele
     c, sides = table.c, scope.sides
     id_ = c.id if table is conversation_facts else c.conversation_id
     conditions: list[ColumnElement[bool]] = []
+    is_a: ColumnElement[bool]
+    is_b: ColumnElement[bool]
     if sides.by == PERIOD:
         is_a, is_b = (c.day.between(*period) for period in sides.periods())
     else:
@@ -147,10 +154,6 @@ def sided(table: FromClause, scope: Scope, *columns: ColumnElement[Any]) -> Sele
         *c["opening_intent", "task_id", "day"],
         *columns,
     ).where(is_a | is_b, *conditions, *within(table, scope.filters))
-
-
-def signal_value(signal: Series) -> ColumnElement[Any]:
-    return cast(cast(SIGNALS[signal], Integer) if signal.is_rate else SIGNALS[signal], Double)
 
 
 def _side_counts(x: ColumnElement[Any]) -> list[ColumnElement[Any]]:
