@@ -28,6 +28,7 @@ RESTLESS = replace(
 )
 WORLDS = {
     "Sampling noise only": STEADY,
+    "Rhythm and variation": replace(STEADY, weekend=0.15, unrest=0.04),
     "Restless": RESTLESS,
     "Restless, with spells": replace(RESTLESS, weekend=0.3, unrest=0.08, spells=0.5),
     "Restless, 50 a day": replace(RESTLESS, per_day=50),

@@ -129,8 +129,9 @@ def _finding(
     segments: Sequence[Segment | None],
     calendar: Sequence[date],
 ) -> Finding:
-    def order(shift: Shift) -> tuple[bool, int]:
-        return not subjects[shift.series].series.primary, list(subjects).index(shift.series)
+    def order(shift: Shift) -> tuple[bool, int, bool]:
+        is_primary, is_narrow = subjects[shift.series].series.primary, shift.segment != WHOLE
+        return not is_primary, list(subjects).index(shift.series), is_narrow
 
     moves = [
         Move(subjects[s.series], segments[s.segment] or Segment(), s.usual, s.change, s.error, s.n)

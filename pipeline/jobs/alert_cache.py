@@ -11,7 +11,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from pipeline.jobs.publish import warehouse_folder
 from pipeline.project import Project
-from pipeline.warehouse.files import Manifest
+from pipeline.warehouse.reader import Manifest
 
 T = TypeVar("T")
 

@@ -13,7 +13,7 @@ from pipeline.analysis.judge_steps import offsets, pooled
 from pipeline.jobs.alert_cache import remembered
 from pipeline.model.alert import CONVERSATIONS, COVERAGE, Finding, Place, Watched
 from pipeline.model.series import Series
-from pipeline.reports.summary import mean_of
+from pipeline.reports.summary import trend_points
 from pipeline.reports.view import View
 from pipeline.warehouse.queries.alert_examples import worst_conversations
 from pipeline.warehouse.queries.alert_sums import choice_steps, daily_traffic, watched_sums
@@ -47,18 +47,6 @@ def days_around(view: View, found: Finding) -> pl.DataFrame:
         return traffic.group_by("day").agg(n=pl.sum("dated")).sort("day")
     sums = pooled(_sums(view, [move.watched], place, traffic), ["day"])
     return trend_points(move.watched.series, sums.rename({"day": "period"}))
-
-
-def trend_points(series: Series, sums: pl.DataFrame) -> pl.DataFrame:
-    rows = [(row["period"], mean_of(series, row)) for row in sums.iter_rows(named=True)]
-    return pl.DataFrame(
-        [
-            (period, e.value, *((None, None) if e.too_few else (e.low, e.high)), e.n)
-            for period, e in rows
-        ],
-        schema={"period": pl.Date, "value": float, "low": float, "high": float, "n": int},
-        orient="row",
-    )
 
 
 def _derive(view: View) -> History:

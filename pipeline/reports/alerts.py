@@ -18,8 +18,6 @@ from pipeline.store.alerts import read_known
 DRIFT = timedelta(2)  # by which late data may move either end of an alert's first days
 CAUSES_BEFORE = timedelta(3)
 
-EVERYTHING = "all"
-
 
 @dataclass(frozen=True)
 class Alert(Finding):

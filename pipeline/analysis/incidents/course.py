@@ -7,6 +7,7 @@ import numpy as np
 from pipeline.analysis.incidents.evidence import Evidence
 from pipeline.analysis.incidents.history import (
     BASELINE_DAYS,
+    LEAST_CHANGE,
     SAME_START_DAYS,
     WEEK,
     WHOLE,
@@ -96,7 +97,8 @@ def _course(frozen: Evidence, layout: Layout, segment: int, since: int, fired: i
     later = np.arange(fired + 1, newest + 1)
     days = frozen.span(later, later + 1, segment)
     # The first reading overstates the change: it fired by being extreme.
-    level = first.change * 2 / 3
+    size = max(abs(first.change) * 2 / 3, 1.5 * LEAST_CHANGE * np.sqrt(first.spread))
+    level = np.sign(first.change) * size
     # A rare event's absence says little, so no day is taken to be steadier than the first ones.
     unsteady = divided(frozen.spread[fired, segment], frozen.days.size[later, segment])
     odds = divided(level * (level / 2 - days.change), np.maximum(days.variance, unsteady))

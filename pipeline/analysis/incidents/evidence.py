@@ -7,16 +7,8 @@ from scipy.special import ndtr, softmax
 
 from pipeline.analysis.incidents.history import BASELINE_DAYS, WEEK, Floats, Ints, Layout, Track
 from pipeline.analysis.incidents.residuals import baseline_ends, divided, residuals
-
-# These are in standard deviations of one conversation.
-WEEKDAY_EFFECT = 0.12  # what a weekday may differ by, before its own history says
-TYPICAL_UNREST = 0.04
-# Days differ by more than sampling explains, and a few weeks do not say by exactly how much. So
-# each chance is averaged over these amounts, weighted by how well they fit the baseline.
-UNRESTS = 0.01 * 1.5 ** np.arange(13)
-_LOG_PRIOR = -1.5 * np.log1p((UNRESTS / TYPICAL_UNREST) ** 2 / 2)
-# A good or bad spell outlasts a day, so it averages out more slowly than independent days would.
-SPELL_EXPONENT = 0.25
+from pipeline.analysis.incidents.rhythm import weekly_rhythm
+from pipeline.analysis.incidents.unrest import LOG_PRIOR, TYPICAL_UNREST, log_likelihood, over_days
 
 
 @dataclass(frozen=True)
@@ -29,12 +21,13 @@ class Span:
     weight: Floats  # the conversations that it is worth, on days of typical unrest
     spread: Floats  # the variance of one conversation
     sampling: Floats  # the variance of `change`, were all days alike
-    per_unrest: Floats  # what each unit of unrest² adds to it
-    belief: Floats  # in each of UNRESTS, along one more axis
+    unrest: Floats  # what each case of unrest adds to that, along one more axis
+    belief: Floats  # in each case
 
     @property
     def variance(self) -> Floats:
-        return self.sampling + self.per_unrest * (self.belief @ UNRESTS**2)
+        variance: Floats = self.sampling + (self.belief * self.unrest).sum(axis=-1)
+        return variance
 
     @property
     def z(self) -> Floats:
@@ -48,7 +41,7 @@ class Span:
     @property
     def chance(self) -> Floats:
         """Of a change as large as this, in its direction, if nothing happened."""
-        errors = np.sqrt(self.sampling[..., None] + self.per_unrest[..., None] * UNRESTS**2)
+        errors = np.sqrt(self.sampling[..., None] + self.unrest)
         tails = ndtr(-divided(np.abs(self.change)[..., None], errors))
         chance: Floats = (self.belief * tails).sum(axis=-1)
         return chance
@@ -64,29 +57,26 @@ class Evidence:
             max=len(days.n)
         )
         has_data = days.size > 0
-        # Without a floor, rounding errors in a constant series would pass for changes.
-        floor = 1e-8 * (days.usual**2 + 1e-4)
-        spread = days.spread + floor
         weight = divided(days.size, 1 + days.size * TYPICAL_UNREST**2)
-        rhythm, rhythm_error, rhythm_unrest = self._weekly_rhythm(weight)
-        self.change = change = (days.change - rhythm) * has_data
+        # The floors are for a rare event that just left the baseline, and for rounding errors.
+        earlier = divided(self._in_baseline(weight * days.spread), self._in_baseline(weight))
+        spread = np.maximum(days.spread, earlier / 2) + 1e-8 * (days.usual**2 + 1e-4)
+        rhythm = weekly_rhythm(days, spread, weight, self._in_baseline)
+        self.change = change = (days.change - rhythm.effect) * has_data
         self.baseline_days = self._in_baseline(has_data.astype(float))
-        per_unrest = spread * (1 + rhythm_unrest + 1 / self.baseline_days.clip(1))
+        per_unrest = spread * (1 + rhythm.error_per_unrest + 1 / self.baseline_days.clip(1))
         # A third of the day's own spread corrects for skew: a few rare events are no shift.
         self.spread = (2 * spread + days.spread_now) / 3
-        sampling = divided(self.spread, days.size) + spread * rhythm_error
-        variances = (sampling + days.doubt)[..., None] + per_unrest[..., None] * UNRESTS**2
-        misfit = (np.log(variances) + change[..., None] ** 2 / variances) * has_data[..., None]
-        self._log_belief = _LOG_PRIOR - self._in_baseline(misfit) / 2
-        means = (change, days.usual + rhythm, spread, np.sqrt(days.doubt))
+        sampling = divided(self.spread, days.size) + spread * rhythm.error
+        self._fitted = change, sampling + days.doubt, per_unrest, spread
+        means = (change, days.usual + rhythm.effect, spread, np.sqrt(days.doubt))
         terms = [weight, *(weight * term for term in means), days.n, has_data]
         self._totals = _running(np.stack([*terms, weight**2 * sampling, weight**2 * per_unrest], 2))
 
     def changes(self, starts: Ints, stops: Ints, segments: Ints) -> tuple[Floats, Floats]:
         """Of a `span`, only `change` and a lower limit of its variance: quick enough for all."""
-        weight, change, sampling = np.moveaxis(
-            (part := self._totals[..., [0, 1, 7]])[stops, segments] - part[starts, segments], -1, 0
-        )
+        totals = self._totals[..., [0, 1, -2]]
+        weight, change, sampling = (totals[stops, segments] - totals[starts, segments]).T
         return divided(change, weight), divided(sampling, weight**2)
 
     def span(self, starts: Ints | int, stops: Ints | int, segments: Ints | int) -> Span:
@@ -104,24 +94,19 @@ class Evidence:
             weight,
             spread,
             divided(sampling * shared, weight**2) + step_error**2,
-            divided(per_unrest * shared, weight**2) * days**SPELL_EXPONENT,
-            softmax(self._log_belief[starts, segments], axis=-1),
+            divided(per_unrest * shared, weight**2)[..., None] * over_days(days),
+            self._belief(starts, segments),
         )
 
-    def _weekly_rhythm(self, weight: Floats) -> tuple[Floats, Floats, Floats]:
-        """Each day's weekday effect, with its variance from sampling and per unit of unrest²."""
-        weighted = weight * self.days.change
-        terms = np.stack([weight, weighted, divided(weight**2, self.days.size), weight**2], 2)
-        weekday = np.arange(len(weight)) % WEEK
-        alike = np.zeros_like(terms)
-        for one in range(WEEK):
-            is_it = weekday == one
-            alike[is_it] = self._in_baseline(terms * is_it[:, None, None])[is_it]
-        size, total, sampling, unrest = np.moveaxis(alike, -1, 0)
-        level = divided(self._in_baseline(weighted), self._in_baseline(weight))
-        precision = size + 1 / WEEKDAY_EFFECT**2
-        error = (sampling + 1 / WEEKDAY_EFFECT**2) / precision**2
-        return (total - size * level) / precision, error, unrest / precision**2
+    def _belief(self, days: Ints, segments: Ints) -> Floats:
+        """In each case of unrest. It is the costly part, so only these segments get it."""
+        wanted, position = np.unique(segments, return_inverse=True)
+        fits = log_likelihood(*(values[:, wanted] for values in self._fitted))
+        fits *= self.days.size[:, wanted, None] > 0
+        # The first week gave its own rhythm, so it would look calmer than it was.
+        fits[: self.first + WEEK] = 0
+        belief: Floats = softmax(LOG_PRIOR + self._in_baseline(fits)[days, position], axis=-1)
+        return belief
 
     def _in_baseline(self, values: Floats) -> Floats:
         totals = _running(values)

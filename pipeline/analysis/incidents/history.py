@@ -13,6 +13,8 @@ Flags = NDArray[np.bool_]
 WEEK = 7
 BASELINE_DAYS = 8 * WEEK
 SAME_START_DAYS = 2  # starts that lie this close cannot be told apart
+# In standard deviations of one conversation. With enough traffic, any drift would be "significant".
+LEAST_CHANGE = 0.08
 WHOLE = 0  # the segment of all traffic
 DIMENSIONS = ("agent", "opening_intent", "model")
 # `analysis.estimates.SUMS`, then the variance of the judge's steps, overall and within a segment.

@@ -12,15 +12,23 @@ from scipy.special import ndtri
 
 from pipeline.analysis.incidents.course import MEASURED_DAYS, Course, follow, share_in
 from pipeline.analysis.incidents.evidence import Evidence
-from pipeline.analysis.incidents.history import WEEK, WHOLE, Floats, Incident, Layout, Shift, Track
+from pipeline.analysis.incidents.history import (
+    LEAST_CHANGE,
+    WEEK,
+    WHOLE,
+    Floats,
+    Incident,
+    Layout,
+    Shift,
+    Track,
+)
 
 WINDOWS = (1, 2, 3, 5, 7, 14)  # a sharp fall shows in a day; a slight one needs two weeks
 FEWEST_BASELINE_DAYS = 5
-# In standard deviations of one conversation. With enough traffic, any drift would be "significant".
-LEAST_CHANGE = 0.08
 # In standard errors: from which a series is named in another's alert, and by how much the one that
 # fired looks clearer than it is.
 CLEARLY_MOVED, LUCK = 3.0, 1.5
+WITHDRAWN_BELOW = 2.0
 
 # The chance allowed to one window on one day, summed over the whole project. The benchmark shows
 # what this comes to in false alarms a quarter.
@@ -48,8 +56,8 @@ def incidents(tracks: Sequence[Track], layout: Layout) -> Iterator[Incident]:
         shifts = {lead: shift}
         if firing.sign != -lead.bad_sign:
             course, shifts = _with_the_rest(course, lead, shift, list(watched), layout, firing.day)
-            named = (s for track, s in shifts.items() if track is lead or _is_clear(track, s))
-            yield Incident(course.since, firing.day, course.last, course.ongoing, tuple(named))
+            if named := _named(shifts):
+                yield Incident(course.since, firing.day, course.last, course.ongoing, named)
         elif course.last - course.since >= MEASURED_DAYS:
             # A change for the better is no incident. Once it has held, to lose it again is one.
             course = replace(course, last=len(layout.traffic) - 1)
@@ -78,8 +86,11 @@ def _with_the_rest(
     return course, shifts
 
 
-def _is_clear(track: Track, shift: Shift) -> bool:
-    return shift.z >= CLEARLY_MOVED and abs(shift.change) >= track.least_change
+def _named(shifts: dict[Track, Shift]) -> tuple[Shift, ...]:
+    """None, if the days since it fired have left no change that stands out from chance."""
+    large = [shift for track, shift in shifts.items() if abs(shift.change) >= track.least_change]
+    clear = tuple(shift for shift in large if shift.z >= CLEARLY_MOVED)
+    return clear or tuple(shift for shift in large[:1] if shift.z >= WITHDRAWN_BELOW)
 
 
 def _limits(tracks: Sequence[Track], layout: Layout) -> dict[bool, Floats]:

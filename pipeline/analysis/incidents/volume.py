@@ -13,16 +13,16 @@ WEEKS = 4
 FALLEN, RISEN, SILENT = 0.6, 2.0, 0.05
 PARTIAL, PARTIAL_IF_NEWEST = 0.5, 0.7
 LONGEST_SILENCE_DAYS = 14  # a longer gap lies between two separate exports
-FIRES_AT = 5  # standard errors
+FIRES_AT, SEGMENT_FIRES_AT = 5, 7.5  # standard errors
 MOSTLY_IN = 0.8
 
 
 def partial_days(conversations: Floats) -> Flags:
     """Lone days with too little traffic to be whole. A morning is unlike a day."""
     usual = _usual(conversations, fewest_weeks=1)
-    is_thin = np.pad(conversations < PARTIAL * usual, 1)
+    is_thin = np.pad((conversations < PARTIAL * usual)[:-1], (1, 2))
     is_partial: Flags = is_thin[1:-1] & ~is_thin[:-2] & ~is_thin[2:]
-    is_partial[-1] = conversations[-1] < PARTIAL_IF_NEWEST * usual[-1] and not is_thin[-3]
+    is_partial[-1] = conversations[-1] < PARTIAL_IF_NEWEST * usual[-1]
     return is_partial
 
 
@@ -48,7 +48,7 @@ def volume_incidents(counts: Floats, layout: Layout) -> Iterator[Incident]:
 def _spells(
     counts: Floats, usual: Floats, noise: Floats, is_whole: bool
 ) -> Iterator[tuple[int, int, int, bool]]:
-    low, high = (FALLEN, RISEN) if is_whole else (SILENT, np.inf)
+    low, high, limit = (FALLEN, RISEN, FIRES_AT) if is_whole else (SILENT, np.inf, SEGMENT_FIRES_AT)
     run: list[int] = []
     sign, quiet_until = 0, {-1: -1, 1: -1}
     for day in map(int, np.flatnonzero((usual >= 1) & ~np.isnan(counts))):
@@ -56,9 +56,10 @@ def _spells(
         way = -1 if share <= low else int(share >= high)
         run, sign = [*run, day] if way == sign else [day], way
         # One odd day is a holiday or a short export, unless nothing came at all.
-        if not way or run[0] <= quiet_until[way] or (len(run) < 2 and share > SILENT):
+        is_blackout = is_whole and share <= SILENT
+        if not way or run[0] <= quiet_until[way] or (len(run) < 2 and not is_blackout):
             continue
-        if abs(np.sqrt(counts[run].sum()) - np.sqrt(usual[run].sum())) < FIRES_AT * noise[run[0]]:
+        if abs(np.sqrt(counts[run].sum()) - np.sqrt(usual[run].sum())) < limit * noise[run[0]]:
             continue
         back_at = np.sqrt(low if way < 0 else high)
         last = _last_day(counts, usual, run[0], day, way, back_at)

@@ -1,0 +1,65 @@
+from tests.alerts.conftest import A_DAY, DAYS, day, traffic
+
+
+def listed(workspace, *options):
+    found = workspace.json("report", "alerts", *options)
+    return [(alert["metric"], alert["segment"], alert["since"], alert["status"]) for alert in found]
+
+
+def test_an_alert_says_what_moved_where_and_what_else_changed(troubled):
+    troubled.do("note", "New refund tool", "--day", day(DAYS - 1))
+    troubled.do("note", "Long before", "--day", day(3))
+    [alert] = troubled.json("report", "alerts")
+    assert (alert["metric"], alert["segment"], alert["day"]) == (
+        "resolved",
+        "agent=billing",
+        day(DAYS),
+    )
+    assert (round(alert["usual"], 3), round(alert["change"], 3)) == (0.875, -0.875)
+    assert [mark["text"] for mark in alert["around_then"]] == ["New refund tool"]
+    assert set(alert["examples"]) < {
+        f"a-{d}-{n}" for d in (DAYS, DAYS + 1) for n in range(0, A_DAY, 2)
+    }
+    assert "Agent billing: Resolved (outcome) fell" in troubled.do("report", "alerts").out
+    assert listed(troubled, "--to", day(DAYS - 1)) == []
+
+
+def test_an_acknowledgement_survives_late_data_that_moves_the_start(troubled):
+    troubled.do("acknowledge", f"{day(DAYS)}-resolved", "--by", "Tester")
+    troubled.load(traffic([DAYS - 1], failing=True))
+    assert listed(troubled) == [("resolved", "agent=billing", day(DAYS - 1), "acknowledged")]
+    assert "report alerts" in troubled.attempt("acknowledge", "no-such-alert").err
+    troubled.do("acknowledge", f"{day(DAYS - 1)}-resolved", "--undo")
+    assert listed(troubled)[0][-1] == "open"
+
+
+def test_choices_and_the_coverage_of_imported_verdicts_are_watched(calm):
+    calm.configure('[metrics.tone]\ndefinition = "The tone."\nchoices = ["warm", "curt"]')
+    verdicts = [
+        (f"a-{d}-{n}", "tone", "curt" if n < 2 or d in (9, 10) else "warm", "their-judge")
+        for d in range(15)
+        for n in range(A_DAY)
+    ]
+    calm.import_rows("verdicts", verdicts)
+    assert listed(calm) == [
+        ("judge_coverage", "all", day(15), "open"),
+        ("tone", "all", day(9), "recovered"),
+    ]
+
+
+def test_one_user_who_fails_again_and_again_is_no_incident(calm):
+    burst = [one | {"user_id": "u1"} for one in traffic([DAYS], failing=True, batch="b", size=120)]
+    calm.load([*traffic([DAYS]), *burst])
+    assert listed(calm) == []
+
+
+def test_notes_are_masked_and_masked_again(calm):
+    calm.do("note", "Fixed the walrus plan for kim@example.com", "--day", day(3))
+    calm.configure("[privacy.patterns]\nPLAN = 'walrus'")
+    calm.do("remask")
+    [note] = calm.json("timeline")
+    assert note["text"] == "Fixed the [PLAN_1] plan for [EMAIL_1]"
+    assert b"the walrus plan" not in calm.stored_bytes()
+    assert calm.attempt("note", " ").code == calm.attempt("note", "--remove", 99).code == 1
+    calm.do("note", "--remove", note["id"])
+    assert calm.json("timeline") == []
