@@ -3,30 +3,35 @@
 import os
 import secrets
 import shlex
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from dataclasses import replace
 from functools import cached_property
 from hashlib import sha256
 from pathlib import Path
 
-from filelock import FileLock, Timeout
 from sqlalchemy import select
 
 from pipeline.judge.exemplars import within_tokens
 from pipeline.judge.library import active_metrics, known_metrics
 from pipeline.judge.rubric import Rubric
+from pipeline.model.database_url import database_url
 from pipeline.model.errors import ChatgaugeError
 from pipeline.model.key import Key
 from pipeline.model.metric import NOT_APPLICABLE
 from pipeline.model.names import DATA_FOLDER, KEY_VARIABLE, SETTINGS_FILE
 from pipeline.model.settings import parse_settings
+from pipeline.store.copying import is_in_use
 from pipeline.store.database import Store
 from pipeline.store.exemplars import read_exemplars
+from pipeline.store.sqlite import moved_marker
 from pipeline.store.tables import key_check
 from pipeline.warehouse.tables import conversation_facts
 
 SHORTEST_KEY = 16
+
+
+def key_from(secret: str) -> Key:
+    return Key(sha256(secret.strip().encode()).digest())
 
 
 class Project:
@@ -48,7 +53,7 @@ class Project:
     @cached_property
     def rubric(self) -> Rubric:
         """With the exemplars that are in use."""
-        if "store" not in vars(self) and not (self.folder / DATA_FOLDER).exists():
+        if "store" not in vars(self) and not self.has_store:
             return self.base_rubric
         with self.store.read() as connection:
             picked = read_exemplars(connection)
@@ -92,25 +97,52 @@ class Project:
             (folder / ".gitignore").write_text("*\n", encoding="utf-8")
         return folder
 
+    @property
+    def sqlite_path(self) -> Path:
+        return self.data_folder / "store.sqlite"
+
+    @property
+    def key_path(self) -> Path:
+        return self.data_folder / "key"
+
+    @property
+    def has_store(self) -> bool:
+        return self.settings.store.is_server or (self.folder / DATA_FOLDER).exists()
+
+    @property
+    def has_moved(self) -> bool:
+        """From SQLite to a server."""
+        return moved_marker(self.sqlite_path).exists()
+
     @cached_property
     def store(self) -> Store:
-        return Store(self.data_folder / "store.sqlite", self.settings.zone)
+        settings, zone = self.settings.store, self.settings.zone
+        if not settings.is_server:
+            return Store(self.sqlite_path, zone)
+        store = Store(database_url("store", settings.url, settings.url_env), zone)
+        is_left_behind = self.sqlite_path.exists() and not self.has_moved and not is_in_use(store)
+        if is_left_behind and is_in_use(Store(self.sqlite_path, zone)):
+            raise ChatgaugeError(
+                f"{store.name} is empty, and this project's data is still in SQLite. "
+                f"Move it with: {self.command('move-store')}"
+            )
+        return store
 
     @cached_property
     def key(self) -> Key:
         """Checked against the store: with another key, every rerun would look like new text."""
-        path = self.data_folder / "key"
+        path = self.key_path
         with self.store.write() as connection:
             expected = connection.scalar(select(key_check.c.digest))
             secret = os.environ.get(KEY_VARIABLE, "").strip()
             if secret and len(secret) < SHORTEST_KEY:
                 raise ChatgaugeError(f"${KEY_VARIABLE} needs at least {SHORTEST_KEY} characters.")
-            if not secret and expected is None:
-                path.touch(mode=0o600)
-                path.write_text(secrets.token_hex(32), encoding="utf-8")
             if not secret and path.exists():
                 secret = path.read_text(encoding="utf-8").strip()
-            key = Key(sha256(secret.encode()).digest())
+            if not secret and expected is None:
+                path.touch(mode=0o600)
+                path.write_text(secret := secrets.token_hex(32), encoding="utf-8")
+            key = key_from(secret)
             check = key.digest("check", "")
             if expected is None:
                 connection.execute(key_check.insert(), {"digest": check})
@@ -126,12 +158,5 @@ class Project:
         option = "" if self.folder == Path.cwd() else f" --project {shlex.quote(str(self.folder))}"
         return f"chatgauge {words}{option}"
 
-    @contextmanager
-    def only_run(self) -> Iterator[None]:
-        """Two runs at once would pay twice. The system frees the lock when its process dies."""
-        try:
-            lock = FileLock(self.data_folder / "run.lock").acquire(blocking=False)
-        except Timeout:
-            raise ChatgaugeError("Another run is at work on this project. Wait for it.") from None
-        with lock:
-            yield
+    def only_run(self) -> AbstractContextManager[None]:
+        return self.store.only_run()

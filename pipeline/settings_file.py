@@ -1,6 +1,7 @@
 """Writes chatgauge.toml. What the user wrote there, comments included, is kept."""
 
-from collections.abc import Iterator, Mapping, Sequence
+import re
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from importlib.resources import files
 from pathlib import Path
@@ -8,6 +9,8 @@ from typing import Any
 
 import tomlkit
 
+from pipeline.model.database_url import without_secrets
+from pipeline.model.engine_settings import DatabaseSettings
 from pipeline.model.errors import ChatgaugeError
 from pipeline.model.names import SETTINGS_FILE
 from pipeline.model.source_settings import SourceSettings
@@ -47,9 +50,60 @@ def save_metric(project: Project, name: str, fields: Mapping[str, object]) -> No
         save_judge_settings(project.folder, metrics=[*scored, name])
 
 
-def save_judge_settings(folder: Path, **settings: str | Sequence[str]) -> None:
+def draft_with_judge(project: Project, **settings: object) -> Project:
+    document = _read(project.folder)
+    _put(document.setdefault("judge", tomlkit.table()), settings)
+    return Project(project.folder, tomlkit.dumps(document))
+
+
+def save_judge_settings(folder: Path, **settings: object) -> None:
     with _editing(folder, "judge") as judge:
-        judge.update(settings)
+        _put(judge, settings)
+
+
+def _put(section: Any, settings: Mapping[str, object]) -> None:
+    """None takes a setting out."""
+    for name, value in settings.items():
+        if value is None:
+            section.pop(name, None)
+        else:
+            section[name] = value
+
+
+def save_store_address(folder: Path, address: DatabaseSettings) -> None:
+    with _editing(folder, "store") as store:
+        for name, value in address:
+            if value:
+                store[name] = value
+            else:
+                store.pop(name, None)
+
+
+def portable_settings(folder: Path) -> str:
+    """The settings without what is secret, or would lead a copy to the original's servers."""
+    document = _read(folder)
+    for section in ("store", "warehouse", "cluster"):
+        document.pop(section, None)
+    document.get("alerts", {}).pop("urls", None)
+    if "url" in (source := document.get("source", {})):
+        source["url"] = without_secrets(source["url"])
+    # A line that is commented out may hold an old password.
+    lines = tomlkit.dumps(document).splitlines(keepends=True)
+    return "".join(line for line in lines if not re.match(r"\s*#.*://", line))
+
+
+def add_missing_settings(folder: Path, text: str, policy_file: str | None) -> list[str]:
+    """Add the sections of `text` that the folder lacks. Return those that it sets otherwise."""
+    own, given = _read(folder), tomlkit.parse(text)
+    if policy_file:
+        given.get("judge")["policy_file"] = policy_file  # type: ignore[index]
+    present = {name: value for name, value in own.unwrap().items() if value != {}}
+    missing = {name: value for name, value in given.items() if name not in present}
+    if missing:
+        own.update(missing)
+        _write(folder, own if (folder / SETTINGS_FILE).exists() else given)
+    portable = tomlkit.parse(portable_settings(folder)).unwrap()
+    return [name for name, value in given.unwrap().items() if value and value != portable.get(name)]
 
 
 def _put_metric(document: tomlkit.TOMLDocument, name: str, fields: Mapping[str, object]) -> None:

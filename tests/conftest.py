@@ -1,7 +1,15 @@
 import pytest
 
+from tests.support.engines import SWITCH, switch_engines, switch_in_child_processes
 from tests.support.judge_server import JudgeServer
 from tests.support.workspace import Workspace
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _engines_of_the_switch(tmp_path_factory):
+    if SWITCH:
+        switch_engines()
+        switch_in_child_processes(tmp_path_factory.mktemp("switch"))
 
 
 @pytest.fixture(autouse=True)

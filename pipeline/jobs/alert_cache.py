@@ -28,6 +28,7 @@ def remembered(
     result = derive()
     # A reader may lack the right to write. It then derives them each time.
     with suppress(OSError):
+        path.parent.mkdir(exist_ok=True)
         forget_alerts(project, name)
         draft = path.with_name(f"alerts-{name}-{uuid4().hex}.new")
         draft.write_bytes(shape.dump_json(result))

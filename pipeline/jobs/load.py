@@ -2,7 +2,7 @@
 
 from collections import Counter, deque
 from collections.abc import Collection, Sequence
-from concurrent.futures import BrokenExecutor, Executor, Future
+from contextlib import AbstractContextManager
 from dataclasses import replace
 
 from pipeline.ingest.grouping import Lead
@@ -12,11 +12,11 @@ from pipeline.ingest.stream import Unreadable, link_digest, read_sources
 from pipeline.jobs.account import LISTED_REJECTIONS, Account
 from pipeline.jobs.early_notes import mask_early_notes
 from pipeline.model.conversation import Rejected
-from pipeline.model.errors import ChatgaugeError
-from pipeline.model.prepared import Prepared, Raw
+from pipeline.model.engine_settings import ClusterSettings
+from pipeline.model.extras import needing_extra
+from pipeline.model.prepared import Raw
 from pipeline.model.progress import Progress
-from pipeline.prepare.batch import prepare
-from pipeline.prepare.workers import WORKERS, executor_for
+from pipeline.prepare.workers import Pending, Workers, local_workers
 from pipeline.project import Project
 from pipeline.store.arrivals import save_conversations
 from pipeline.store.conversations import find_links, find_masked, find_seen
@@ -24,7 +24,6 @@ from pipeline.store.runs import clear_rejected, save_rejected
 
 BATCH_ROWS = 1_000
 BATCH_CHARS = 1_000_000
-BATCHES_IN_FLIGHT = 2 * WORKERS  # enough to keep workers busy, few enough to keep memory flat
 
 
 def load(project: Project, sources: Sequence[Source], run_id: int, progress: Progress) -> Account:
@@ -32,26 +31,29 @@ def load(project: Project, sources: Sequence[Source], run_id: int, progress: Pro
         return Account()
     for source in sources:
         clear_rejected(project.store, source.name)
-    try:
-        with executor_for(sum(source.size for source in sources)) as executor:
-            return _Loader(project, run_id, executor).load(sources, progress)
-    except BrokenExecutor:
-        raise ChatgaugeError(
-            "A worker process died, perhaps for lack of memory. Run again: what was stored is kept."
-        ) from None
+    with _workers(project.settings.cluster, sum(source.size for source in sources)) as workers:
+        return _Loader(project, run_id, workers).load(sources, progress)
+
+
+def _workers(cluster: ClusterSettings, input_bytes: int) -> AbstractContextManager[Workers]:
+    if not cluster.address:
+        return local_workers(input_bytes)
+    with needing_extra("dask"):
+        from pipeline.prepare.cluster import cluster_workers
+    return cluster_workers(cluster)
 
 
 class _Loader:
-    def __init__(self, project: Project, run_id: int, executor: Executor) -> None:
+    def __init__(self, project: Project, run_id: int, workers: Workers) -> None:
         self._project = project
         self._run_id = run_id
-        self._executor = executor
+        self._workers = workers
         self._account = Account()
         self._arrivals = Counter[str]()
         self._batch: list[Raw] = []
         self._batch_chars = 0
         self._rejected: list[Rejected] = []
-        self._in_flight: deque[Future[list[Prepared]]] = deque()
+        self._in_flight: deque[Pending] = deque()
 
     def load(self, sources: Sequence[Source], progress: Progress) -> Account:
         account, set_aside = self._account, Counter[str]()
@@ -73,7 +75,7 @@ class _Loader:
                 len(self._batch) + len(self._rejected) >= BATCH_ROWS
                 or self._batch_chars >= BATCH_CHARS
             ):
-                self._submit(keep_in_flight=BATCHES_IN_FLIGHT - 1)
+                self._submit(keep_in_flight=self._workers.in_flight - 1)
         self._submit(keep_in_flight=0)
         vars(account).update(self._arrivals, set_aside=dict(set_aside))
         account.read = self._arrivals.total() + account.rejected
@@ -96,11 +98,11 @@ class _Loader:
         account.first_rejected += self._rejected[: LISTED_REJECTIONS - len(account.first_rejected)]
         if unseen := self._unseen():
             key, privacy = self._project.key, self._project.settings.privacy
-            self._in_flight.append(self._executor.submit(prepare, unseen, key, privacy))
+            self._in_flight.append(self._workers.submit(unseen, key, privacy))
         self._arrivals.update(["duplicates"] * (len(self._batch) - len(unseen)))
         self._batch, self._batch_chars, self._rejected = [], 0, []
         while len(self._in_flight) > keep_in_flight:
-            prepared = self._in_flight.popleft().result()
+            prepared = self._in_flight.popleft()()
             mask_early_notes(self._project, prepared)
             self._arrivals.update(save_conversations(store, prepared))
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from pipeline.jobs.publish import warehouse_folder
-from pipeline.model.names import DATA_FOLDER
+from pipeline.model.engine_settings import DatabaseSettings
 from pipeline.project import Project
 from pipeline.store.rehearsal import Rehearsal
 
@@ -18,10 +18,12 @@ def rehearsal(project: Project) -> Iterator[Project]:
     """The store may be large, so its writes are rolled back. The warehouse is small, and copied."""
     with ExitStack() as stack:
         stand_in = copy(project)
+        # A server's tables cannot be rolled back, so the stand-in derives files of its own.
+        stand_in.settings = project.settings.model_copy(update={"warehouse": DatabaseSettings()})
         stand_in.data_folder = Path(stack.enter_context(TemporaryDirectory(prefix="chatgauge-")))
-        if (project.folder / DATA_FOLDER).exists():
+        if project.has_store:
             stack.enter_context(project.only_run())
-            if (project.data_folder / "key").exists():
+            if project.key_path.exists():
                 stand_in.key = project.key
             stand_in.store = stack.enter_context(closing(Rehearsal(project.store)))
             if warehouse_folder(project).exists():

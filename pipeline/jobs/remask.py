@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 
-from filelock import FileLock
-
+from pipeline.jobs.erasing import erase_replaced_text
 from pipeline.jobs.intents import assign_intents
 from pipeline.jobs.local_judge import update_local_judge
-from pipeline.jobs.publish import publish, warehouse_folder
+from pipeline.jobs.publish import publish
 from pipeline.jobs.studies.remasking import remask_studies
 from pipeline.jobs.timeline_notes import remask_timeline
 from pipeline.model.conversation import Conversation
@@ -20,7 +19,6 @@ from pipeline.store.conversations import find_masked
 from pipeline.store.database import Store
 from pipeline.store.harness_remasking import frozen_conversations, remask_frozen
 from pipeline.store.ratings import mark_conversations_dirty
-from pipeline.warehouse.files import MANIFEST, Manifest
 
 BATCH_ROWS = 250
 
@@ -49,8 +47,7 @@ def remask(project: Project, progress: Progress = no_progress) -> int:
         publish(project, progress)
         update_local_judge(project, progress)
         remask_timeline(project, remasker)
-        _delete_retired_files(project)
-        remasking.erase_replaced_text(store)
+        erase_replaced_text(project)
     return len(changed)
 
 
@@ -92,13 +89,3 @@ def _remask_goldsets(store: Store, remasker: Remasker, progress: Progress) -> se
             if remask_frozen(connection, name, id_, remasker.remask):
                 changed.add(id_)
     return changed
-
-
-def _delete_retired_files(project: Project) -> None:
-    """Publishing keeps them a while for open readers, but they hold the old openings and tags."""
-    folder = warehouse_folder(project)
-    with FileLock(folder / "publish.lock"):
-        in_use = Manifest.model_validate_json((folder / MANIFEST).read_bytes()).sizes
-        for path in folder.glob("*.parquet"):
-            if path.name not in in_use:
-                path.unlink()

@@ -1,5 +1,6 @@
 """What chatgauge.toml can say. Every setting has a default."""
 
+import re
 import tomllib
 from typing import Annotated, Literal, Self
 from urllib.parse import urlsplit
@@ -14,7 +15,7 @@ from pydantic import (
 )
 
 from pipeline.model.alert_settings import AlertSettings
-from pipeline.model.engine_settings import ClusterSettings, StoreSettings, WarehouseSettings
+from pipeline.model.engine_settings import ClusterSettings, DatabaseSettings
 from pipeline.model.errors import ChatgaugeError
 from pipeline.model.names import SETTINGS_FILE
 from pipeline.model.privacy_settings import PrivacySettings
@@ -23,6 +24,8 @@ from pipeline.model.source_settings import SourceSettings
 from pipeline.model.team_settings import DashboardSettings
 
 MAX_SCALE_POINTS = 101
+
+_OPENAI_HOST = re.compile(r"([a-z]+\.)?api\.openai\.com")
 
 MetricName = Annotated[
     str, StringConstraints(to_lower=True, pattern=r"^[A-Za-z][A-Za-z0-9_]{0,59}$")
@@ -54,6 +57,14 @@ class JudgeSettings(Section):
         if parts.username or parts.password:
             raise ValueError("must not hold a password; name a variable in api_key_env")
         return url
+
+    @property
+    def is_openai(self) -> bool:
+        return bool(_OPENAI_HOST.fullmatch(urlsplit(self.base_url).hostname or ""))
+
+    @property
+    def key_variable(self) -> str | None:
+        return self.api_key_env or ("OPENAI_API_KEY" if self.is_openai else None)
 
 
 class MetricSettings(Section):
@@ -89,8 +100,8 @@ class Settings(Section):
     metrics: dict[MetricName, MetricSettings] = {}
     intents: dict[Text, IntentSettings] = {}
     dashboard: DashboardSettings = DashboardSettings()
-    store: StoreSettings = StoreSettings()
-    warehouse: WarehouseSettings = WarehouseSettings()
+    store: DatabaseSettings = DatabaseSettings()
+    warehouse: DatabaseSettings = DatabaseSettings()
     cluster: ClusterSettings = ClusterSettings()
     better: dict[str, Literal["higher", "lower"]] = {}
 

@@ -4,7 +4,16 @@ import multiprocessing
 import os
 import signal
 import threading
-from concurrent.futures import Executor, ProcessPoolExecutor, ThreadPoolExecutor
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor, ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from pipeline.model.errors import ChatgaugeError
+from pipeline.model.key import Key
+from pipeline.model.prepared import Prepared, Raw
+from pipeline.model.privacy_settings import PrivacySettings
+from pipeline.prepare.batch import prepare
 
 # Less input is done before worker processes would have started.
 PROCESSES_FROM_BYTES = 3_000_000
@@ -12,8 +21,27 @@ PROCESSES_FROM_BYTES = 3_000_000
 MOST_WORKERS = 4
 WORKERS = min(os.cpu_count() or 1, MOST_WORKERS)
 
+Pending = Callable[[], list[Prepared]]  # waits for a batch
 
-def executor_for(input_bytes: int) -> Executor:
+
+@dataclass(frozen=True)
+class Workers:
+    submit: Callable[[Sequence[Raw], Key, PrivacySettings], Pending]
+    in_flight: int  # batches: enough to keep them busy, few enough to keep memory flat
+
+
+@contextmanager
+def local_workers(input_bytes: int) -> Iterator[Workers]:
+    try:
+        with _executor_for(input_bytes) as executor:
+            yield Workers(lambda *batch: executor.submit(prepare, *batch).result, 2 * WORKERS)
+    except BrokenExecutor:
+        raise ChatgaugeError(
+            "A worker process died, perhaps for lack of memory. Run again: what was stored is kept."
+        ) from None
+
+
+def _executor_for(input_bytes: int) -> Executor:
     if input_bytes < PROCESSES_FROM_BYTES or WORKERS == 1:
         return ThreadPoolExecutor(1)
     # Not forked: a forked worker would inherit the run's lock and hold it after the run died.

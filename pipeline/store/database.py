@@ -1,59 +1,77 @@
 """Opens the store, and the few ways in which it is written to."""
 
-import sqlite3
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import UTC, date, datetime, time, timedelta
+from importlib import import_module
 from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
 from zoneinfo import ZoneInfo
 
-from pydantic_core import from_json, to_json
-from sqlalchemy import URL, Connection, Table, column, create_engine, event, inspect, select, table
-from sqlalchemy.dialects.sqlite import insert
-from sqlalchemy.exc import DatabaseError, OperationalError
+from sqlalchemy import URL, Connection, Table
+from sqlalchemy.exc import DBAPIError
 
 from pipeline.model.errors import ChatgaugeError
+from pipeline.model.extras import needing_extra
 from pipeline.store import tables
+from pipeline.store.backend import Backend
+from pipeline.store.schema import SCHEMA_VERSION, checked_version, migrate, stored_version
+from pipeline.store.sqlite import Sqlite
 
 T = TypeVar("T")
 
-SCHEMA_VERSION = "0001"
-BUSY_TIMEOUT_SECONDS = 60
 IDS_PER_QUERY = 2_000
 
 
 class Store:
-    def __init__(self, path: Path, zone: ZoneInfo) -> None:
+    def __init__(self, place: Path | URL, zone: ZoneInfo) -> None:
         self.zone = zone
-        self._engine = create_engine(
-            URL.create("sqlite", database=str(path)),
-            connect_args={"timeout": BUSY_TIMEOUT_SECONDS, "isolation_level": None},
-            json_serializer=lambda value: to_json(value).decode(),
-            json_deserializer=from_json,
-            hide_parameters=True,
-        )
-        event.listen(self._engine, "connect", _configure_sqlite)
+        self._backend = _backend_at(place)
+        self.name = self._backend.name
         with self.read() as connection:
-            outdated = _schema_version(connection) != SCHEMA_VERSION
+            outdated = stored_version(connection) != SCHEMA_VERSION
+        with self._explained():
+            self._backend.settle_in()
         if outdated:
-            with self.write() as connection:
-                _migrate(connection)
+            with self._writing() as connection:
+                migrate(connection)
 
     @contextmanager
     def read(self) -> Iterator[Connection]:
         """One consistent view, which no writer blocks."""
-        with self._explained(), self._engine.connect() as connection:
-            connection.exec_driver_sql("BEGIN")
+        with self._explained(), self._backend.engine.connect() as connection:
+            self._backend.begin_read(connection)
             yield connection
 
     @contextmanager
     def write(self) -> Iterator[Connection]:
-        with self._explained(), self._engine.begin() as connection:
-            # Taken later, the write lock could not be waited for.
-            connection.exec_driver_sql("BEGIN IMMEDIATE")
+        """The only writer, on any machine: what it reads stays true until it ends."""
+        with self._writing() as connection:
+            checked_version(connection)  # a newer release may have migrated it since it was opened
             yield connection
+
+    @contextmanager
+    def lock(self, name: str, *, wait: bool = True) -> Iterator[bool]:
+        """Yield whether it was got. It holds against all who share the store."""
+        with self._explained(), self._backend.lock(name, wait=wait) as is_held:
+            yield is_held
+
+    @contextmanager
+    def only_run(self) -> Iterator[None]:
+        """Two runs at once would pay twice. The lock ends with its process."""
+        with self.lock("run", wait=False) as is_held:
+            if not is_held:
+                raise ChatgaugeError("Another run is at work on this project. Wait for it.")
+            yield
+
+    def erase_replaced(self) -> bool:
+        """Remove deleted and replaced values from the files. False if a reader keeps them."""
+        with self._explained():
+            return self._backend.erase_replaced()
+
+    def disconnect(self) -> None:
+        self._backend.engine.dispose()
 
     def mark_dirty(
         self, connection: Connection, placed_at: Iterable[datetime], days_before: int = 0
@@ -72,22 +90,26 @@ class Store:
         return start.astimezone(UTC), end.astimezone(UTC)
 
     @contextmanager
+    def _writing(self) -> Iterator[Connection]:
+        with self._explained(), self._backend.engine.begin() as connection:
+            self._backend.begin_write(connection)
+            yield connection
+
+    @contextmanager
     def _explained(self) -> Iterator[None]:
-        """A full disk or a damaged file is for the user to mend; other errors are bugs."""
+        """A full disk or a lost connection is for the user to mend; other errors are bugs."""
         try:
             yield
-        except DatabaseError as error:
-            if type(error) not in (DatabaseError, OperationalError):
-                raise
-            raise ChatgaugeError(
-                f"Cannot use {self._engine.url.database}: {error.orig}."
-            ) from error
+        except DBAPIError as error:
+            if message := self._backend.explain(error):
+                raise ChatgaugeError(message) from None
+            raise
 
 
 def upsert(connection: Connection, target: Table, rows: Sequence[Mapping[str, Any]]) -> None:
     if not rows:
         return
-    statement = insert(target)
+    statement = import_module(f"sqlalchemy.dialects.{connection.dialect.name}").insert(target)
     changes = {c.name: statement.excluded[c.name] for c in target.c if not c.primary_key}
     connection.execute(
         statement.on_conflict_do_update(index_elements=target.primary_key, set_=changes), rows
@@ -100,29 +122,13 @@ def batched(items: Iterable[T], size: int = IDS_PER_QUERY) -> Iterator[list[T]]:
         yield batch
 
 
-def _configure_sqlite(connection: sqlite3.Connection, _: object) -> None:
-    for pragma in (
-        "journal_mode=WAL",
-        "synchronous=NORMAL",
-        "foreign_keys=ON",
-        "cache_size=-65536",
-    ):
-        connection.execute(f"PRAGMA {pragma}")
-
-
-def _schema_version(connection: Connection) -> str | None:
-    if not inspect(connection).has_table("alembic_version"):
-        return None
-    return connection.scalar(select(column("version_num")).select_from(table("alembic_version")))
-
-
-def _migrate(connection: Connection) -> None:
-    # Imported here: it is slow to load, and most commands find the schema up to date.
-    from alembic import command
-    from alembic.config import Config
-
-    if (_schema_version(connection) or "") > SCHEMA_VERSION:
-        raise ChatgaugeError("A newer chatgauge wrote this project. Upgrade chatgauge to open it.")
-    config = Config(attributes={"connection": connection})
-    config.set_main_option("script_location", "pipeline.store:migrations")
-    command.upgrade(config, "head")
+def _backend_at(place: Path | URL) -> Backend:
+    if isinstance(place, Path):
+        return Sqlite(place)
+    if place.get_backend_name() != "postgresql":
+        raise ChatgaugeError(
+            "The store's URL must begin with postgresql://. Without one, the store is in SQLite."
+        )
+    with needing_extra("postgres"):
+        from pipeline.store.postgres import Postgres
+    return Postgres(place)

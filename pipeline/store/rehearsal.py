@@ -30,5 +30,10 @@ class Rehearsal(Store):
         with self._store._explained():
             yield self._connection
 
+    @contextmanager
+    def lock(self, name: str, *, wait: bool = True) -> Iterator[bool]:
+        """Nobody shares it, and the real lock's holder may be waiting for this transaction."""
+        yield True
+
     def close(self) -> None:
         self._ending.close()

@@ -6,7 +6,6 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, Select, func, select, union
 
-from pipeline.model.errors import ChatgaugeError
 from pipeline.model.measures import Measures
 from pipeline.model.prepared import Masked
 from pipeline.store.database import Store
@@ -106,16 +105,3 @@ def mask_intent_names(store: Store, connection: Connection, mask: Callable[[str]
                 statement = column.table.delete() if column.primary_key else change
                 connection.execute(statement.where(column == name))
                 mark_all_dirty(store, connection)
-
-
-def erase_replaced_text(store: Store) -> None:
-    """SQLite keeps old text in free pages and in its log until both are rewritten."""
-    with store.read() as connection:
-        connection.exec_driver_sql("COMMIT")  # neither step runs inside a transaction
-        connection.exec_driver_sql("VACUUM")
-        is_blocked = connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar()
-    if is_blocked:
-        raise ChatgaugeError(
-            "The rules are applied, but another program is reading the store, so the old text is "
-            "still on disk. Close that program and run remask again."
-        )

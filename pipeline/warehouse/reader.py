@@ -1,64 +1,41 @@
-"""Runs SQLAlchemy statements on the published files, in DuckDB."""
+"""What queries and publishing need of a warehouse, wherever it is kept."""
 
-from pathlib import Path
-from typing import Any
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import date
+from typing import Protocol
 
-import duckdb
 import polars as pl
+from pydantic import BaseModel
 from sqlalchemy import ClauseElement
-from sqlalchemy.dialects.postgresql.base import PGDialect, PGTypeCompiler
 
-from pipeline.warehouse.files import Manifest
-from pipeline.warehouse.tables import metadata, schema_of
-
-
-class _DoubleTypes(PGTypeCompiler):
-    def visit_FLOAT(self, type_: Any, **kw: Any) -> str:
-        return "DOUBLE"
-
-    def visit_NUMERIC(self, type_: Any, **kw: Any) -> str:
-        return "DOUBLE"
+# Some days of one month, and their facts by table, a few days at a time.
+Month = tuple[Sequence[date], Iterable[Mapping[str, pl.DataFrame]]]
 
 
-class _DuckDialect(PGDialect):
-    """PostgreSQL's own dialect is silently wrong here: it rounds divisors and has 32-bit floats."""
-
-    div_is_floordiv = False
-    type_compiler_cls = _DoubleTypes
-
-
-_DIALECT = _DuckDialect(paramstyle="numeric_dollar")  # type: ignore[no-untyped-call]
+class Manifest(BaseModel, frozen=True):
+    recipe: str  # a hash of what the facts were derived with
+    stamps: dict[date, str]  # the state of each day, as the store names it
+    months: dict[str, dict[str, str]] = {}  # month → table → file name
+    files: dict[str, tuple[int, int, int]] = {}  # file name → bytes, time of change, checksum
 
 
+@dataclass(frozen=True, eq=False)
 class Warehouse:
-    """The facts as of one manifest. Threads may share it."""
+    """The facts as of one manifest, or on a server a later one. Threads may share it."""
 
-    def __init__(self, folder: Path, manifest: Manifest) -> None:
-        self.folder = folder
-        self.manifest = manifest
-        self._database = duckdb.connect(
-            config={"autoinstall_known_extensions": False, "temp_directory": str(folder / "spill")}
-        )
-        self._database.execute("SET GLOBAL TimeZone = 'UTC'; SET parquet_metadata_cache = true")
-        for name, table in metadata.tables.items():
-            if paths := self.paths_of(name):
-                files = [str(path).replace("[", "[[]") for path in paths]  # DuckDB reads globs
-                self._database.read_parquet(files, hive_partitioning=False).create_view(name)
-            else:
-                self._database.from_arrow(pl.DataFrame(schema=schema_of(table)).to_arrow()).create(
-                    name
-                )
+    manifest: Manifest
+    fetch: Callable[[ClauseElement], pl.DataFrame]
 
-    def paths_of(self, table: str) -> list[Path]:
-        return [self.folder / name for name in self.manifest.files_of(table)]
 
-    def fetch(self, statement: ClauseElement) -> pl.DataFrame:
-        compiled: Any = statement.compile(
-            dialect=_DIALECT, compile_kwargs={"render_postcompile": True}
-        )
-        values = compiled.params
-        with self._database.cursor() as cursor:
-            frame: pl.DataFrame = cursor.sql(
-                str(compiled), params=[values[n] for n in compiled.positiontup]
-            ).pl()
-        return frame.cast({pl.selectors.decimal(): pl.Int64})  # sums of integers arrive so
+class Storage(Protocol):
+    def read_manifest(self) -> Manifest | None:
+        """None if the warehouse is missing or damaged: rebuild it."""
+
+    def open(self, manifest: Manifest) -> Warehouse: ...
+
+    def replace(self, old: Manifest | None, new: Manifest, months: Iterable[Month]) -> Manifest:
+        """Replace these days; without `old`, everything."""
+
+    def erase_replaced(self) -> bool:
+        """Remove replaced facts from the disk. False if a reader keeps them."""

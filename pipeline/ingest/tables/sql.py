@@ -31,7 +31,8 @@ from pipeline.ingest.tables.layout import Layout, find_layout
 from pipeline.ingest.tables.names import ROW_IDS, spellings
 from pipeline.ingest.tables.rows import HEAD_ROWS, Table
 from pipeline.ingest.tables.sql_cursor import dump_position, load_position, position_now, read_from
-from pipeline.ingest.tables.sql_url import identity, shown_cause, shown_name, source_url
+from pipeline.ingest.tables.sql_url import identity, shown_cause, source_url
+from pipeline.model.database_url import shown_name
 from pipeline.model.errors import ChatgaugeError
 from pipeline.model.names import SETTINGS_FILE
 from pipeline.model.settings import Settings

@@ -186,6 +186,17 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id"),
     )
     op.create_table(
+        "project_identity",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_table(
+        "published_day",
+        sa.Column("day", sa.Date(), nullable=False),
+        sa.Column("stamp", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("day"),
+    )
+    op.create_table(
         "rating",
         sa.Column("conversation_id", sa.Text(), nullable=False),
         sa.Column("metric", sa.Text(), nullable=False),

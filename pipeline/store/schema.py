@@ -1,0 +1,56 @@
+"""The schema's version, its migrations, and all of its tables."""
+
+import pkgutil
+from importlib import import_module
+from pathlib import Path
+
+from sqlalchemy import Connection, Table, inspect
+
+from pipeline.model.errors import ChatgaugeError
+from pipeline.store.tables import metadata
+
+SCHEMA_VERSION = "0001"
+
+_NEEDS_AN_EXTRA = "postgres"
+
+
+def stored_version(connection: Connection) -> str | None:
+    """None for an empty database. A newer one is refused."""
+    return checked_version(connection) if inspect(connection).has_table("alembic_version") else None
+
+
+def checked_version(connection: Connection) -> str | None:
+    query = "SELECT version_num FROM alembic_version"
+    version: str | None = connection.exec_driver_sql(query).scalar()
+    if (version or "") > SCHEMA_VERSION:
+        raise ChatgaugeError("A newer chatgauge wrote this project. Upgrade chatgauge to open it.")
+    return version
+
+
+def migrate(connection: Connection) -> None:
+    # Imported here: it is slow to load, and most commands find the schema up to date.
+    from alembic import command
+    from alembic.config import Config
+
+    if stored_version(connection) is None:
+        _refuse_if_taken(connection)
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", "pipeline.store:migrations")
+    command.upgrade(config, "head")
+
+
+def every_table() -> dict[str, Table]:
+    """By name, each after those that it refers to."""
+    for module in pkgutil.iter_modules([str(Path(__file__).parent)]):  # each declares its own
+        if not module.name.startswith(_NEEDS_AN_EXTRA):
+            import_module(f"{__package__}.{module.name}")
+    return {table.name: table for table in metadata.sorted_tables}
+
+
+def _refuse_if_taken(connection: Connection) -> None:
+    names = inspect(connection).get_table_names()
+    if names and (taken := sorted(set(names) & set(every_table()))):
+        raise ChatgaugeError(
+            f"The database has a table {taken[0]} that is not chatgauge's. "
+            "Give the store a database or a schema of its own."
+        )
