@@ -40,7 +40,7 @@ def _agreement(result: JudgeAgreement) -> list[Card]:
         ),
         (
             "Among people",
-            statistic(people and people.weighted_kappa),
+            statistic(people.weighted_kappa if people else None),
             f"{words.kappa_interval(people)}  \n{counted(people.n, 'conversation')}"
             if people
             else "Needs two people's labels on the same conversations.",

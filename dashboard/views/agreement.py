@@ -132,7 +132,7 @@ def _over_time(result: JudgeAgreement) -> None:
     caption = "By the day of the conversations. The band is the 95% interval."
     with st.card("Agreement over time", caption=caption):
         if len(result.over_time) > 1:
-            ceiling = result.people and result.people.weighted_kappa
+            ceiling = result.people.weighted_kappa if result.people else None
             show_chart(kappa_over_time(result.over_time, ceiling), "over time")
         else:
             needed = 2 * FEWEST_FOR_A_VERDICT

@@ -124,12 +124,9 @@ def _calibration(report: NpsReport) -> None:
     with st.card("Calibrated prediction", caption=caption, help=meaning):
         st.markdown(words.calibration_in_words(report))
         if report.calibration:
-            held = report.calibration.held_out
-            sides = {
-                "Predicted": (held.raw_shares, JUDGE),
-                "Calibrated": (held.calibrated_shares, GOOD),
-                "Survey": (held.survey_shares, PEOPLE),
-            }
+            colours = {"predicted": JUDGE, "calibrated": GOOD, "survey": PEOPLE}
+            held = report.calibration.held_out.shares
+            sides = {name.title(): (held[name], colour) for name, colour in colours.items()}
             show_chart(shapes(ANSWERS, sides), "calibration")
 
 

@@ -59,7 +59,9 @@ class Confusion:
         kappa, cost, bias = (float(x[0]) for x in self._measures(self._terms(counts[None])))
         kappas, _, biases = self.redraw()
         shared = round(n), float(np.trace(counts) / n)
-        kappa_range = self._around(kappa, kappas) if np.isfinite(kappa) else (None, None, None)
+        kappa_range: tuple[float | None, float | None, float | None] = None, None, None
+        if np.isfinite(kappa):
+            kappa_range = self._around(kappa, kappas)
         if scores is None:
             return Agreement(*shared, *kappa_range)
         human, judge = counts.sum(axis=1), counts.sum(axis=0)
@@ -78,7 +80,7 @@ class Confusion:
         """Kappa, the mean cost of a disagreement, and the bias, in each redraw."""
         # A hit and a near miss at each end of the scale.
         imagined = _one_each([0, 0, -1, -1], [0, 1, -1, -2], self.groups.shape[1])
-        totals = redrawn(self._terms(self.groups), self._terms(imagined), self.sizes, seed)
+        totals = redrawn(self._terms(self.groups), self._terms(imagined), 1, self.sizes, seed)
         return self._measures(totals)
 
     def _around(self, value: float, draws: Matrix) -> tuple[float, float, float]:
@@ -93,7 +95,8 @@ class Confusion:
 
     def _terms(self, stack: Matrix) -> Matrix:
         """All that the measures need of each matrix: its cost, and its two margins."""
-        return np.c_[(stack * self._cost).sum(axis=(1, 2)), stack.sum(axis=2), stack.sum(axis=1)]
+        cost = (stack * self._cost).sum(axis=(1, 2))
+        return np.column_stack([cost, stack.sum(axis=2), stack.sum(axis=1)])
 
     def _measures(self, terms: Matrix) -> tuple[Matrix, Matrix, Matrix]:
         shares = 2 * terms / terms[:, 1:].sum(axis=1, keepdims=True)

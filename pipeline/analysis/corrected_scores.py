@@ -58,7 +58,7 @@ def correct(
         int((labels["answered"] & ~labels["in_sample"]).sum()),
     )
     share, days = float(covered["n"].sum()) / float(cells["n"].sum()), covered["day"].sort()
-    return estimate and Corrected(estimate, raw, share, days[0], days[-1])
+    return Corrected(estimate, raw, share, days[0], days[-1]) if estimate else None
 
 
 def _with_surprise(

@@ -14,6 +14,7 @@ from pipeline.analysis.resampling import DRAWS, Codes, Matrix, group_of, middle,
 FEWEST_LABELS = 20
 # Above 1, unlike PPI++'s: a judge that hedges toward the middle of a scale needs stretching.
 MOST_TRUST = 2.0
+IMAGINED_LABELS = 2  # for a rate, Jeffreys' prior: half of a label in each of the four cases
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,7 @@ def corrected_mean(
     if clusters < 1.5:
         return Estimate(value, None, None, n, None, clusters)
     shift = np.random.default_rng(1).normal(0, error, DRAWS)
-    draws = _estimate(redrawn(sums, _imagined(judged, *bounds), seed=0), noise, shift)
+    draws = _estimate(redrawn(sums, _imagined(judged, *bounds), IMAGINED_LABELS), noise, shift)
     low, high = middle(draws.clip(*bounds), clusters)
     return Estimate(value, min(low, value), max(high, value), n, float(draws.std()), clusters)
 

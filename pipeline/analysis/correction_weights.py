@@ -54,7 +54,7 @@ def _by_days(days: Codes, traffic: Matrix, labels: Matrix) -> tuple[float, Codes
 def _by_kind(kinds: Codes, traffic: Matrix, labels: Matrix) -> tuple[float, Codes]:
     """The agent, or model, that differs most from the rest."""
     distinct, kind = np.unique(kinds, return_inverse=True)
-    n, k = np.bincount(kind, traffic), np.bincount(kind, labels)
+    n, k = (np.bincount(kind, counts).astype(float) for counts in (traffic, labels))
     strengths = _likelihood_ratio(n, k, n.sum(), k.sum()) - 2 * np.log(len(distinct))
     return float(strengths.max()), kind == strengths.argmax()
 

@@ -29,12 +29,8 @@ class HeldOut:
     raw_distance: float
     calibrated_distance: float
     chance_distance: float  # what a perfect calibration would leave, with so few surveys
-    survey_nps: float
-    raw_nps: float
-    calibrated_nps: float
-    survey_shares: list[float]
-    raw_shares: list[float]
-    calibrated_shares: list[float]
+    nps: dict[str, float]  # these two: "predicted", "calibrated" and "survey"
+    shares: dict[str, list[float]]
 
     @property
     def helps(self) -> bool:
@@ -89,14 +85,15 @@ def _held_out(older: pl.DataFrame, newer: pl.DataFrame) -> HeldOut:
     raw, survey = (np.bincount(x, minlength=len(SCORES)) / newer.height for x in _columns(newer))
     table = _table(older)
     calibrated = raw @ table
+    shapes = {"predicted": raw, "calibrated": calibrated, "survey": survey}
     noise = raw @ (table * (1 - table)) * (1 / older.height + 1 / newer.height)
     return HeldOut(
         newer.height,
         float(np.abs(raw - survey).sum() / 2),
         float(np.abs(calibrated - survey).sum() / 2),
         float(np.sqrt(2 / np.pi * noise).sum() / 2),
-        *(float(shape @ WORTH) for shape in (survey, raw, calibrated)),
-        *(shape.tolist() for shape in (survey, raw, calibrated)),
+        {name: float(shape @ WORTH) for name, shape in shapes.items()},
+        {name: shape.tolist() for name, shape in shapes.items()},
     )
 
 

@@ -1,7 +1,7 @@
 """Intervals from few labels: a Bayesian bootstrap over clusters.
 
 Thirty labels often hold no example of a rare mistake, and a plain bootstrap is then sure that it
-never happens. So each redraw also holds a few imagined cases, together worth about one label.
+never happens. So each redraw also holds a few imagined cases, worth a label or two.
 They shape the interval only, never the estimate.
 """
 
@@ -17,7 +17,6 @@ Codes = NDArray[np.int64]
 DRAWS = 2_000
 # More clusters are merged at random. The groups are as independent, and cost no more to redraw.
 MOST_GROUPS = 400
-IMAGINED_LABELS = 1.25
 
 
 def group_of(clusters: ArrayLike) -> Codes:
@@ -26,17 +25,23 @@ def group_of(clusters: ArrayLike) -> Codes:
     return np.random.default_rng(0).permutation(len(distinct))[positions] % MOST_GROUPS
 
 
-def redrawn(sums: Matrix, imagined: Matrix, sizes: Matrix | None = None, seed: int = 0) -> Matrix:
-    """The totals of each column of `sums`, in each redraw. A row stands for `sizes` groups."""
+def redrawn(
+    sums: Matrix, imagined: Matrix, worth: float, sizes: Matrix | None = None, seed: int = 0
+) -> Matrix:
+    """The totals of each column of `sums`, in each redraw. A row stands for `sizes` groups.
+
+    The rows of `imagined` are together `worth` this many labels.
+    """
     rng = np.random.default_rng(seed)
     seen = rng.standard_gamma(1 if sizes is None else sizes, (DRAWS, len(sums)))
-    unseen = rng.standard_gamma(IMAGINED_LABELS / len(imagined), (DRAWS, len(imagined)))
-    return seen @ sums + unseen @ imagined
+    return (
+        seen @ sums + rng.standard_gamma(worth / len(imagined), (DRAWS, len(imagined))) @ imagined
+    )
 
 
 def middle(draws: Matrix, clusters: float, level: float = LEVEL) -> tuple[float, float]:
     """Percentiles, moved outward as a t interval is for few clusters (Hesterberg's expansion)."""
-    freedom = max(clusters - 2, 1)
+    freedom = max(clusters - 1, 1)
     tail = ndtr(stdtrit(freedom, (1 - level) / 2) * np.sqrt((clusters + 1) / freedom))
     low, high = np.quantile(draws, [tail, 1 - tail], method="weibull")
     return float(low), float(high)

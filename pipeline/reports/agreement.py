@@ -59,7 +59,7 @@ def judges(view: View, filters: Filters) -> list[Judge]:
     """Those that scored a labelled conversation: in the metrics' order, the newest first."""
     found = labelled_judges(view.warehouse, filters)
     return [
-        Judge(metric, *family.select("rater", "judge_version").row(0), tuple(family["judge_order"]))
+        Judge(metric, family["rater"][0], family["judge_version"][0], tuple(family["judge_order"]))
         for metric in view.project.metrics
         for family in found.filter(metric=metric).partition_by("base_version")
     ]
