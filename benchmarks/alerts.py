@@ -128,7 +128,7 @@ def outages(seeds):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--runs", type=int, default=50)
+    parser.add_argument("--runs", type=int, default=30)
     parser.add_argument("--seed", type=int, default=1000)
     options = parser.parse_args()
     seeds = range(options.seed, options.seed + options.runs)

@@ -1,5 +1,6 @@
 """Keeps the alerts beside the warehouse manifest that they were derived from."""
 
+import json
 from collections.abc import Callable
 from contextlib import suppress
 from hashlib import sha256
@@ -31,7 +32,8 @@ def remembered(
         path.parent.mkdir(exist_ok=True)
         forget_alerts(project, name)
         draft = path.with_name(f"alerts-{name}-{uuid4().hex}.new")
-        draft.write_bytes(shape.dump_json(result))
+        # Pydantic's own JSON would turn an infinite bound into null.
+        draft.write_text(json.dumps(shape.dump_python(result), default=str), encoding="utf-8")
         draft.replace(path)
     return result
 

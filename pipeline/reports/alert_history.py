@@ -22,6 +22,7 @@ from pipeline.warehouse.queries.alert_sums import choice_steps, daily_traffic, w
 WATCHED_SOURCES = ("judge", "outcome", "signal")
 # A batch takes up to a day, so the newest verdicts may fairly be still to come.
 DAYS_TO_JUDGE = 2
+CAME_BACK = "came_back", "signal"
 SHOWN_BEFORE, SHOWN_AFTER = timedelta(28), timedelta(14)
 
 
@@ -75,7 +76,12 @@ def _watched(view: View) -> list[Watched]:
         for choice in m.choices
         if m.name in judged
     ]
-    own = [Watched(one) for one in view.series if one.source in WATCHED_SOURCES]
+    own = [
+        # Any gap in the data makes fewer users seem to come back, so only a rise counts.
+        Watched(replace(one, higher_is_better=False) if one.key == CAME_BACK else one)
+        for one in view.series
+        if one.source in WATCHED_SOURCES
+    ]
     return [*own, *shares, *[COVERAGE] * bool(judged)]
 
 

@@ -1,3 +1,8 @@
+from pipeline.jobs.alert_cache import remembered
+from pipeline.jobs.publish import current_manifest
+from pipeline.model.alert import Watched
+from pipeline.model.series import Series
+from pipeline.project import Project
 from tests.alerts.conftest import A_DAY, DAYS, day, traffic
 
 
@@ -63,3 +68,16 @@ def test_notes_are_masked_and_masked_again(calm):
     assert calm.attempt("note", " ").code == calm.attempt("note", "--remove", 99).code == 1
     calm.do("note", "--remove", note["id"])
     assert calm.json("timeline") == []
+
+
+def test_alerts_are_kept_until_the_facts_change(calm):
+    turns = Watched(Series("turns", "signal", bounds=(0, float("inf"))))
+    project, derived = Project(calm.folder), []
+
+    def kept():
+        manifest = current_manifest(project)
+        return remembered(project, manifest, "test", Watched, lambda: derived.append(1) or turns)
+
+    assert (kept(), kept(), len(derived)) == (turns, turns, 1)
+    calm.import_rows("surveys", [("a-1-1", 9)])
+    assert (kept(), len(derived)) == (turns, 2)

@@ -1,6 +1,6 @@
 """Once a series has fired: since when, where, until when, and what else moved with it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -60,10 +60,17 @@ def follow(
 
 def share_in(course: Course, track: Track, layout: Layout) -> Shift | None:
     """The track's move in the same place and days, if it may have made one."""
-    since, stop = course.since, course.measured_until
-    near = track.only((track.day >= since - BASELINE_DAYS) & (track.day < stop))
-    if not near.day.size or since < near.day.min() + WEEK:
+    # Only the days that matter, numbered from 0, or each incident would cost a whole history.
+    start, stop = max(course.since - BASELINE_DAYS, 0), course.measured_until
+    near = track.only((track.day >= start) & (track.day < stop))
+    if not near.day.size or course.since < near.day.min() + WEEK:
         return None
+    near = replace(near, day=near.day - start)
+    layout = replace(
+        layout, traffic=layout.traffic[start:stop], model_since=layout.model_since - start
+    )
+    course = replace(course, since=course.since - start, last=course.last - start)
+    since, stop = course.since, course.measured_until
     evidence = Evidence(near, layout, frozen_at=since)
     span = evidence.span(np.arange(since, stop), stop, course.segment)
     sign = track.bad_sign or np.sign(span.change[0])

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import ndtr, softmax
 
-from pipeline.analysis.incidents.history import BASELINE_DAYS, WEEK, Floats, Ints, Layout, Track
-from pipeline.analysis.incidents.residuals import baseline_ends, divided, residuals
+from pipeline.analysis.incidents.history import WEEK, Floats, Ints, Layout, Track
+from pipeline.analysis.incidents.residuals import baseline_ends, divided, in_baseline, residuals
 from pipeline.analysis.incidents.rhythm import weekly_rhythm
 from pipeline.analysis.incidents.unrest import LOG_PRIOR, TYPICAL_UNREST, log_likelihood, over_days
 
@@ -61,7 +61,7 @@ class Evidence:
         # The floors are for a rare event that just left the baseline, and for rounding errors.
         earlier = divided(self._in_baseline(weight * days.spread), self._in_baseline(weight))
         spread = np.maximum(days.spread, earlier / 2) + 1e-8 * (days.usual**2 + 1e-4)
-        rhythm = weekly_rhythm(days, spread, weight, self._in_baseline)
+        rhythm = weekly_rhythm(days, spread, weight, self._ends)
         self.change = change = (days.change - rhythm.effect) * has_data
         self.baseline_days = self._in_baseline(has_data.astype(float))
         per_unrest = spread * (1 + rhythm.error_per_unrest + 1 / self.baseline_days.clip(1))
@@ -71,7 +71,8 @@ class Evidence:
         self._fitted = change, sampling + days.doubt, per_unrest, spread
         means = (change, days.usual + rhythm.effect, spread, np.sqrt(days.doubt))
         terms = [weight, *(weight * term for term in means), days.n, has_data]
-        self._totals = _running(np.stack([*terms, weight**2 * sampling, weight**2 * per_unrest], 2))
+        terms += [weight**2 * sampling, weight**2 * per_unrest]
+        self._totals = np.pad(np.stack(terms, axis=2).cumsum(axis=0), ((1, 0), (0, 0), (0, 0)))
 
     def changes(self, starts: Ints, stops: Ints, segments: Ints) -> tuple[Floats, Floats]:
         """Of a `span`, only `change` and a lower limit of its variance: quick enough for all."""
@@ -109,9 +110,4 @@ class Evidence:
         return belief
 
     def _in_baseline(self, values: Floats) -> Floats:
-        totals = _running(values)
-        return totals[self._ends] - totals[(self._ends - BASELINE_DAYS).clip(0)]
-
-
-def _running(values: Floats) -> Floats:
-    return np.concatenate([np.zeros_like(values[:1]), values.cumsum(axis=0)])
+        return in_baseline(values, self._ends)

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+import numpy as np
+
 from pipeline.analysis.incidents.history import SAME_START_DAYS, Incident, Layout
 
 LULL_DAYS = 2
@@ -29,7 +31,8 @@ def merged(incidents: Iterable[Incident], layout: Layout) -> list[Incident]:
 def _is_same(old: Incident, new: Incident, layout: Layout) -> bool:
     old_moves, new_moves = ({(s.series, s.change > 0) for s in one.shifts} for one in (old, new))
     same_move = not old_moves.isdisjoint(new_moves)
-    same_traffic = (layout.holds(old.shifts[0].segment) & layout.holds(new.shifts[0].segment)).any()
+    cells = (np.any([layout.holds(s.segment) for s in one.shifts], axis=0) for one in (old, new))
+    same_traffic = np.logical_and(*cells).any()
     if old.since - SAME_START_DAYS <= new.since <= max(old.since + SAME_START_DAYS, old.fired):
         return bool(same_move or same_traffic)
     return bool(same_move and same_traffic and 0 < new.since - old.last <= LULL_DAYS + 1)

@@ -39,6 +39,18 @@ def baseline_ends(days: Ints, first: int, frozen_at: int | None) -> Ints:
     return days.clip(max=frozen_at).clip(min=first + WEEK)
 
 
+def in_baseline(values: Floats, ends: Ints, every: int = 1) -> Floats:
+    """For each day, the sum over its baseline. With `every` a week, over its own weekday only."""
+    rest = values.shape[1:]
+    padded = np.concatenate(
+        [np.zeros((every, *rest)), values, np.zeros((-len(values) % every, *rest))]
+    )
+    totals = padded.reshape(len(padded) // every, every, *rest).cumsum(axis=0)
+    phase = np.arange(len(values)) % every
+    stop = (ends - phase + every - 1) // every
+    return totals[stop, phase] - totals[(stop - BASELINE_DAYS // every).clip(0), phase]
+
+
 def residuals(track: Track, layout: Layout, frozen_at: int | None = None) -> Residuals:
     """From the day `frozen_at`, the baseline takes in no more days."""
     first, shape = int(track.day.min()), layout.traffic.shape

@@ -1,12 +1,11 @@
 """How each weekday differs from the others, as the weeks before it show."""
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
-from pipeline.analysis.incidents.history import WEEK, WHOLE, Floats
-from pipeline.analysis.incidents.residuals import Residuals, divided
+from pipeline.analysis.incidents.history import WEEK, WHOLE, Floats, Ints
+from pipeline.analysis.incidents.residuals import Residuals, divided, in_baseline
 
 # Before its own history says, in standard deviations of one conversation: by how much a weekday
 # may differ, and by how much more in a segment than in all traffic.
@@ -21,18 +20,12 @@ class Rhythm(NamedTuple):
     error_per_unrest: Floats
 
 
-def weekly_rhythm(
-    days: Residuals, spread: Floats, weight: Floats, in_baseline: Callable[[Floats], Floats]
-) -> Rhythm:
+def weekly_rhythm(days: Residuals, spread: Floats, weight: Floats, ends: Ints) -> Rhythm:
     weighted = weight * days.change
     terms = np.stack([weight, weighted, divided(weight**2, days.size), weight**2], axis=2)
-    alike = np.zeros_like(terms)
-    for weekday in range(WEEK):
-        is_it = np.arange(len(weight)) % WEEK == weekday
-        alike[is_it] = in_baseline(terms * is_it[:, None, None])[is_it]
-    size, total, sampling, unrest = np.moveaxis(alike, -1, 0)
+    size, total, sampling, unrest = np.moveaxis(in_baseline(terms, ends, WEEK), -1, 0)
     # Against the other weekdays, so that an earlier change of level is no weekday's effect.
-    total = total - size * divided(in_baseline(weighted), in_baseline(weight))
+    total = total - size * divided(in_baseline(weighted, ends), in_baseline(weight, ends))
 
     def shrunk(toward: Floats | float, variance: Floats | float) -> Rhythm:
         precision = size + 1 / variance
