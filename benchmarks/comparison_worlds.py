@@ -13,8 +13,8 @@ import polars as pl
 
 from pipeline.model.comparison import PERIOD, Sides, write_period
 from pipeline.model.series import Series
-from pipeline.warehouse.files import switch_to, write_month
-from pipeline.warehouse.reader import Warehouse
+from pipeline.warehouse.files import Files
+from pipeline.warehouse.reader import Manifest
 from pipeline.warehouse.sampling import judge_weight, order_for_sampling
 from pipeline.warehouse.tables import metadata, schema_of
 
@@ -79,9 +79,9 @@ def simulated_view(empty_view, world, seed, draws, folder):
         .cast(schema_of(table))
         for name, table in metadata.tables.items()
     }
-    months = {"2026-03": write_month(folder, {}, [FIRST_DAY], [tables])}
-    view = copy(empty_view)
-    view.warehouse = Warehouse(folder, switch_to(folder, "simulated", months, None))
+    files, view = Files(folder), copy(empty_view)
+    manifest = files.replace(None, Manifest(recipe="", stamps={}), [([FIRST_DAY], [tables])])
+    view.warehouse = files.open(manifest)
     return view
 
 

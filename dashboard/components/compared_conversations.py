@@ -11,6 +11,7 @@ from dashboard.data import Data
 from pipeline.model.series import Series
 from pipeline.reports.comparison.examples import pair
 from pipeline.reports.conversation import conversation_detail
+from pipeline.reports.studies.held import WITHHELD
 from pipeline.reports.wording import judgement
 from pipeline.warehouse.queries.compared_rows import Scores, extremes, pair_counts
 
@@ -45,6 +46,8 @@ def show_pairs(data: Data, scores: Scores) -> None:
                     chat(detail.messages, detail.evidence, detail.cells)
                 )
                 conversation_link(run["id"])
+            else:
+                st.caption(f"This conversation is {WITHHELD}.")
 
 
 def show_extremes(data: Data, scores: Scores, count: int) -> None:

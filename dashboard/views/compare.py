@@ -126,9 +126,11 @@ def _segment_charts(differences: Sequence[Difference]) -> None:
             )
             with st.card(f"By {kind}", caption=f"Grey is unclear. Click one to read it.{rest}"):
                 # A key that follows the choice clears the click once it is acted on.
-                key = f"{kind} {st.session_state.get('segment')}"
-                if (point := clicked_point(segment_differences(shown), key)) is not None:
+                place = st.session_state.get("segment", ALL_TRAFFIC)
+                point = clicked_point(segment_differences(shown), f"{kind} {place}")
+                if point is not None and _place(shown[point].segment) != place:
                     st.session_state["segment"] = _place(shown[point].segment)
+                    st.rerun()
 
 
 def _place(segment: Segment | None) -> str:

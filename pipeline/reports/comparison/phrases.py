@@ -56,8 +56,8 @@ def open_question(d: Difference) -> str:
         return f"{_bounded(d)} in {title}."
     return (
         f"These data would have shown a change of {amount(d.series, d.reach.detectable)} in "
-        f"{title}. About {d.reach.more:,} more scored conversations, on top of these "
-        f"{d.estimate.n:,}, would settle one of {amount(d.series, d.reach.target)}."
+        f"{title}. About {d.reach.more:,} more scored conversations, beside the "
+        f"{d.estimate.n:,} that count now, would settle one of {amount(d.series, d.reach.target)}."
     )
 
 

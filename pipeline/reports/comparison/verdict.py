@@ -57,8 +57,9 @@ def details(result: Comparison) -> list[str]:
     if moves := [move(d) for d in deciding if d.is_clear and move(d) not in said]:
         lines.append(f"Overall, {listed(moves, MOST_NAMED)}.")
     lines += [_finding(one) for one in result.findings[:MOST_NAMED]]
-    if also := [d for d in result.explaining if d.is_clear]:
-        lines.append(f"Also moved: {_in_brief(also)}.")
+    for way in ("worse", "better", "higher", "lower"):
+        if also := [d for d in result.explaining if direction(d) == way]:
+            lines.append(f"{way.capitalize()} among the other measures: {_in_brief(also)}.")
     if unclear := [d for d in deciding if not d.is_clear]:
         lines.append(f"No clear overall change in {_names(unclear)}. {open_question(unclear[0])}")
     elif steady := [d for d in result.explaining if not d.obstacle and not d.is_clear]:
@@ -145,8 +146,9 @@ def _finding(finding: Finding) -> str:
     words = f"For the {finding.segment.kind} {finding.segment.name}, {moves}."
     if finding.share:
         words += f" That is {finding.share:.0%} of the overall change."
-    if finding.reasons:
-        words += f" It shows in {_in_brief(finding.reasons)}."
+    way = direction(finding.moved[0])
+    if reasons := [d for d in finding.reasons if {direction(d), way} != {"better", "worse"}]:
+        words += f" It shows in {_in_brief(reasons)}."
     return words
 
 
