@@ -40,7 +40,7 @@ class Team:
         cards = []
         while sitting.hand and len(cards) != count:
             cards.append(card := sitting.hand[0])
-            sitting.answer(card.id, card.metrics[0].name, value)
+            sitting.give_answer(card.id, card.metrics[0].name, value)
             sitting.fill()
         return cards
 

@@ -82,7 +82,7 @@ def test_undo_goes_back_step_by_step_but_not_past_a_look_at_the_judge(team):
 
 def test_a_note_is_masked_with_its_conversations_placeholders(team):
     team.workspace.load([chat("c", "Write to kim@mail.org or to lee@mail.org", "Done.")])
-    team.sit("ann").answer("c", "utility", "0", "It forgot lee@mail.org")
+    team.sit("ann").give_answer("c", "utility", "0", "It forgot lee@mail.org")
     assert team.labels("reason") == [("It forgot [EMAIL_2]",)]
     assert b"lee@mail.org" not in team.workspace.stored_bytes()
 

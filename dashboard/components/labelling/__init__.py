@@ -41,7 +41,6 @@ class Panel:
                 if step["number"] <= self._handled:
                     continue
                 try:
-                    access.require("reviewer")
                     self._carry_out(step)
                 except NotSavedError as error:
                     self._status = str(error)
@@ -51,6 +50,7 @@ class Panel:
                 self._handled = step["number"]
 
     def show(self, when_empty: str) -> None:
+        access.require("reviewer")  # dealing may mark a label as drawn
         sitting = self.sitting
         policy = sitting.dealer.project.rubric.policy
         with self._lock:
@@ -74,6 +74,7 @@ class Panel:
         _component()(key=self.key, data=data, on_outbox_change=lambda: None)
 
     def _carry_out(self, step: dict[str, Any]) -> None:
+        access.require("reviewer")
         sitting = self.sitting
         if step["kind"] == "look":
             if seen := sitting.look():
@@ -83,7 +84,7 @@ class Panel:
             return
         self._revealed = ""
         if step["kind"] == "answer":
-            sitting.answer(step["id"], step["metric"], step["value"], step["note"])
+            sitting.give_answer(step["id"], step["metric"], step["value"], step["note"])
         elif step["kind"] == "skip":
             sitting.skip(step["id"])
         else:

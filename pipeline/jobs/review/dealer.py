@@ -12,6 +12,7 @@ from pipeline.project import Project
 from pipeline.store.conversations import read_conversation
 from pipeline.store.ratings import read_ratings
 from pipeline.store.reviews import is_skipped, next_draws, second_opinions
+from pipeline.store.studies import held_conversations
 from pipeline.warehouse.queries import review_candidates as candidates
 from pipeline.warehouse.reader import Warehouse
 
@@ -45,8 +46,10 @@ class Dealer:
         # In turn, so that a backlog of second opinions does not hold up new conversations.
         if self._last_reason == "second_opinion":
             lanes.reverse()
+        with self.project.store.read() as connection:
+            in_studies = held_conversations(connection)  # an id may name the model
         for id_, reason in chain(*lanes):
-            if id_ in in_hand or not self.holds.take(self.rater, id_):
+            if id_ in in_hand or id_ in in_studies or not self.holds.take(self.rater, id_):
                 continue
             self._tried.add(id_)
             if card := self._card(id_, reason):

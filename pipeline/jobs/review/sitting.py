@@ -46,7 +46,7 @@ class Sitting:
     def leave(self) -> None:
         self.dealer.holds.keep(self.dealer.rater, [])
 
-    def answer(self, id_: str, metric: str, value: str, note: str = "") -> None:
+    def give_answer(self, id_: str, metric: str, value: str, note: str = "") -> None:
         card, dealer = self._card(id_), self.dealer
         asked = next((one for one in card.metrics if one.name == metric), None)
         if asked is None:
