@@ -1,5 +1,6 @@
 """The owner's form, which a link from Compare fills in."""
 
+import os
 from collections.abc import Collection
 from dataclasses import replace
 from functools import partial
@@ -25,6 +26,8 @@ from pipeline.warehouse.queries.contrasts import Scope, shared_tasks, side_value
 
 FILE, ENDPOINTS, WHOLE = "From a file", "From two endpoints", "Whole conversations"
 MOST_OFFERED = 500
+# Were any variable allowed, a browser could have the server's secrets sent to any address.
+KEY_PREFIX = "CHATGAUGE_STUDY_KEY"
 
 _SECOND: dict[SecondOpinion, str] = {
     "flagged": "Low-confidence and critical cases",
@@ -131,12 +134,15 @@ def _endpoints(data: Data, request: Request) -> tuple[Request, str]:
             f"Address for {plain(side)}", placeholder="https://…/v1", key=f"address {place}"
         )
         model = column.text_input("Model there", side, key=f"endpoint model {place} {side}")
-        variable = column.text_input(
-            "Environment variable with its key",
-            placeholder="Its name, never the key itself",
+        variable = column.selectbox(
+            "Its key",
+            sorted(name for name in os.environ if name.startswith(KEY_PREFIX)),
+            None,
+            placeholder="None, or the judge's for the judge's server",
+            help=f"To offer a key here, start the dashboard with it in a variable `{KEY_PREFIX}…`.",
             key=f"variable {place}",
         )
-        endpoints.append(Endpoint(model.strip(), url.strip(), variable.strip() or None))
+        endpoints.append(Endpoint(model.strip(), url.strip(), variable))
     left, right = st.columns(2)
     temperature = left.number_input("Temperature", 0.0, 2.0, None, 0.1, placeholder="Not sent")
     tools = right.text_area("Tools, as JSON", height=68, placeholder="None")

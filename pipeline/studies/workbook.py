@@ -123,7 +123,7 @@ def _sheet(
         )
         if allowed := answers.get(title):
             sheet.data_validation(
-                1, place, len(rows), place, {"validate": "list", "source": allowed}
+                1, place, len(rows), place, {"validate": "list", "source": list(allowed)}
             )
     for number, row in enumerate(rows, 1):
         lines = max(

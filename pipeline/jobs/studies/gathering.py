@@ -1,9 +1,10 @@
 """Finds a study's prompts, and the replies that exist already."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import product
 
 from pipeline.jobs.publish import open_warehouse
 from pipeline.jobs.studies.request import Request
@@ -20,6 +21,7 @@ from pipeline.studies.blinding import Blinder, shuffled
 from pipeline.studies.contexts import context_of
 from pipeline.studies.evidence import NO_REPLY, as_text, said_in
 from pipeline.studies.files import Entry, read_entries
+from pipeline.studies.names import PLACEHOLDER as NAME_PLACEHOLDER
 from pipeline.warehouse.facts import PREVIEW_CHARS
 from pipeline.warehouse.queries import studies as queries
 
@@ -58,22 +60,23 @@ def draw(project: Project, request: Request, seed: int) -> list[Pair]:
 def with_lookalikes(project: Project, pairs: Sequence[Pair], blinder: Blinder) -> list[Pair]:
     """Adds the stored conversations that open as a prompt does and hold one of its replies. A
     file's replies may have been copied from them, and a search would find them."""
-    cleaned = [_openings(pair, blinder) for pair in pairs]
-    found = queries.opening_with(open_warehouse(project), set().union(*cleaned), MOST_LOOKALIKES)
+
+    def gist(text: str) -> str:
+        bare = PLACEHOLDER.sub("", blinder.names.from_answer(text)).replace(NAME_PLACEHOLDER, "")
+        return re.sub(r"\W+", "", bare).casefold()
+
+    openings = [_openings(pair, blinder) for pair in pairs]
+    found = queries.opening_with(open_warehouse(project), set().union(*openings), MOST_LOOKALIKES)
     stored = _stored(project, found["id"].to_list())
+    holding = defaultdict[tuple[str, str], list[str]](list)
+    for id_, words in found.iter_rows():
+        for said in said_in(stored[id_].conversation.messages if id_ in stored else ()):
+            holding[words, gist(said)].append(id_)
     marked = []
-    for pair, openings in zip(pairs, cleaned, strict=True):
-        replies = {
-            _gist(blinder.text(max(said_in(response.messages), key=len, default="")))
-            for response in pair.responses
-        } - {""}
-        alike = [
-            id_
-            for id_, words in found.iter_rows()
-            if words in openings
-            and id_ in stored
-            and replies & {_gist(blinder.names.replace(s)) for s in _said(stored[id_])}
-        ]
+    for pair, own in zip(pairs, openings, strict=True):
+        longest = (max(said_in(one.messages), key=len, default="") for one in pair.responses)
+        replies = {gist(blinder.text(text)) for text in longest} - {""}
+        alike = sorted(id_ for key in product(own, replies) for id_ in holding[key])
         ids = tuple(dict.fromkeys([*pair.conversation_ids, *alike]))
         marked.append(replace(pair, conversation_ids=ids))
     return marked
@@ -85,14 +88,6 @@ def _openings(pair: Pair, blinder: Blinder) -> set[str]:
 
     texts = [pair.context, blinder.prompt(pair).context, *(r.messages for r in pair.responses)]
     return set(map(of, texts)) - {""}
-
-
-def _said(stored: Masked) -> list[str]:
-    return list(said_in(stored.conversation.messages))
-
-
-def _gist(text: str) -> str:
-    return re.sub(r"\W+", "", PLACEHOLDER.sub("", text)).casefold()
 
 
 def _tasks(project: Project, request: Request, seed: int) -> list[Pair]:
