@@ -121,10 +121,11 @@ def disagreements(result: JudgeAgreement, cell: tuple[int, int] | None = None) -
 
 
 def _labels(view: View, judge: Judge, metric: Metric, filters: Filters) -> pl.DataFrame:
-    """Each label once, against the newest verdict."""
+    """Each person's own label, or else their correction, against the newest verdict."""
     return (
         label_pairs(view.warehouse, metric.name, filters)
         .filter(pl.col("judge_order").is_in(judge.orders))
+        .sort("conversation_id", "rater", pl.col("selection").is_in(BLIND), "judge_order")
         .unique(["conversation_id", "rater"], keep="last", maintain_order=True)
         .with_columns(
             conversation=pl.col("conversation_id").rle_id(),

@@ -78,6 +78,8 @@ def responders_in_words(report: NpsReport) -> str:
     if rate is None or not report.survey.n:
         return ""
     answered = f"{rate.value:.1%} of conversations have a survey answer."
+    if report.survey.n == report.conversations:
+        return answered
     clear = [trait for trait in report.responders if trait.verdict != "unclear"]
     if not clear:
         return (

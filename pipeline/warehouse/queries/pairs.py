@@ -6,7 +6,7 @@ These return a row for each answer: people give few, and intervals need to know 
 from collections.abc import Sequence
 
 import polars as pl
-from sqlalchemy import ColumnElement, Date, and_, cast, func, or_, select
+from sqlalchemy import ColumnElement, Date, and_, cast, func, select
 
 from pipeline.model.filters import Filters
 from pipeline.model.metric import NPS_METRIC
@@ -33,7 +33,7 @@ def labelled_judges(warehouse: Warehouse, filters: Filters) -> pl.DataFrame:
 
 
 def label_pairs(warehouse: Warehouse, metric: str, filters: Filters) -> pl.DataFrame:
-    """A row for each label and judge version, oldest first. "Not applicable" is a null value."""
+    """A row for each label and judge version. "Not applicable" is a null value."""
     return warehouse.fetch(
         select(
             *_judge["conversation_id", "day", "judge_order", "confidence", "is_exemplar"],
@@ -41,9 +41,7 @@ def label_pairs(warehouse: Warehouse, metric: str, filters: Filters) -> pl.DataF
             func.coalesce(cast(_person.rated_at, Date), _person.day).label("labelled_on"),
             _judge.value.label("judge_value"),
             _person.value.label("human_value"),
-        )
-        .where(*_labelled(filters), _judge.metric == metric)
-        .order_by(_judge.conversation_id, _person.rater, _judge.judge_order)
+        ).where(*_labelled(filters), _judge.metric == metric)
     )
 
 
@@ -145,15 +143,8 @@ def primary_cells(warehouse: Warehouse, id_: str) -> pl.DataFrame:
 
 
 def _labelled(filters: Filters) -> list[ColumnElement[bool]]:
-    """Each person's own label, or else their correction. A settlement is no further label."""
-    own = rating_facts.alias("own").c
-    has_own = select(own.rater).where(
-        own.source == "human",
-        own.selection.in_(BLIND),
-        *(own[name] == _person[name] for name in ("conversation_id", "metric", "rater")),
-    )
-    is_only_word = and_(_person.selection == "corrected", ~has_own.exists())
-    return [*_paired("human", filters), or_(_person.selection.in_(BLIND), is_only_word)]
+    # A settlement is the outcome of labels that are counted already.
+    return [*_paired("human", filters), _person.selection != "settled"]
 
 
 def _paired(source: Source, filters: Filters) -> list[ColumnElement[bool]]:
