@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 import streamlit as st
 
+from dashboard import access
+from dashboard.components.account import show_account, show_refusal
 from dashboard.components.coverage import show_coverage
 from dashboard.components.filters import sidebar_filters
 from dashboard.components.links import apply_wanted_filters
@@ -29,6 +31,7 @@ from dashboard.views import (
     review,
     studies,
 )
+from pipeline.jobs.review.publishing import wait_for_labels
 from pipeline.model.errors import ChatgaugeError
 from pipeline.model.filters import Filters
 from pipeline.warehouse.queries.traffic import totals
@@ -82,13 +85,21 @@ def main() -> None:
         ]
         for section, pages in _SECTIONS.items()
     }
+    # The server turns strangers away. This stops someone whose role ends while they are here.
+    if not (visitor := access.visitor()).role:
+        st.navigation(sections, position="hidden")
+        show_refusal(visitor)
+        return
     try:
         st.navigation(sections, expanded=True).run()
     except ChatgaugeError as error:
         st.error(plain(str(error)))
+    show_account(visitor)
 
 
 def _show(page: _Page) -> None:
+    if page.path != "review":  # so that a label is on the next page that its author opens
+        wait_for_labels(review.WAIT_SECONDS)
     data = current_data()
     if notice := data.project.settings.notice:
         st.info(plain(notice), icon=":material/info:")

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from dashboard import access
 from dashboard.components.progress import progress_bar
 from dashboard.components.text import plain
 from dashboard.data import Data
@@ -13,6 +14,8 @@ from pipeline.warehouse.queries.traffic import counts_by
 
 
 def correct_one(data: Data, id_: str, current: str) -> None:
+    if not access.may("reviewer"):
+        return
     with st.popover("Correct the intent", icon=":material/edit:"):
         names = list(dict.fromkeys([*_names(data), OTHER]))
         picked = st.selectbox(
@@ -24,11 +27,14 @@ def correct_one(data: Data, id_: str, current: str) -> None:
         )
         st.caption("The next run learns from it for similar conversations.")
     if picked != current:
+        access.require("reviewer")
         correct_intent(data.project, [id_], picked)
         st.rerun()
 
 
 def edit_all(data: Data) -> None:
+    if not access.may("admin"):
+        return
     setup = intent_setup(data.view)
     with st.card("Rename or merge", caption=plain(setup.in_words)):
         with st.form("rename", clear_on_submit=True, border=False):
@@ -37,12 +43,14 @@ def edit_all(data: Data) -> None:
             old = row.multiselect("One intent to rename, or several to merge", options)
             new = row.text_input("New name", max_chars=LONGEST_NAME)
             if row.form_submit_button("Save") and old:
+                access.require("admin")
                 rename_intents(data.project, old, new, progress_bar())
                 st.rerun()
         for own, name in setup.renamed.items():
             row = st.container(horizontal=True, vertical_alignment="center")
             row.caption(f"{plain(own)} → {plain(name)}", width="content")
             if row.button("Undo", key=f"undo {own}", type="tertiary"):
+                access.require("admin")
                 show_as(data.project, {own: own}, progress_bar())
                 st.rerun()
         row = st.container(horizontal=True)
@@ -51,6 +59,7 @@ def edit_all(data: Data) -> None:
             "Find the topics again", help="From today's traffic. Every conversation is reassigned."
         )
         if learn or afresh:
+            access.require("admin")
             update_intents(data.project, progress_bar(), relearn=afresh)
             st.rerun()
 

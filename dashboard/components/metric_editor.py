@@ -4,6 +4,7 @@ import re
 
 import streamlit as st
 
+from dashboard import access
 from dashboard.components.links import conversation_link
 from dashboard.components.text import chip, muted, plain, tag
 from dashboard.components.transcript import said, tone_of
@@ -35,17 +36,19 @@ def edit_metric(project: Project, filters: Filters) -> None:
         "example": st.text_area("A worked example", metric.example if metric else "", height=68),
         **(_kept_kind(project, metric) if metric else _new_kind()),
     }
-    is_written = bool(name and fields["definition"])
+    is_ready = bool(name and fields["definition"]) and access.may("admin")
     is_taken = not picked and name in project.metrics
     if is_taken:
         st.warning("A metric has this name. Pick it above to change it.")
     has_judge = project.judge_version is not None
     row = st.container(horizontal=True)
-    if row.button(f"Try on {SIZE} conversations", disabled=not (is_written and has_judge)):
+    if row.button(f"Try on {SIZE} conversations", disabled=not (is_ready and has_judge)):
+        access.require("admin")
         draft = draft_project(project, name, fields).metrics[name]
         with st.spinner("Asking the judge"):
             st.session_state["trial"] = draft, *try_metric(project, draft, filters)
-    if row.button("Save the metric", type="primary", disabled=is_taken or not is_written):
+    if row.button("Save the metric", type="primary", disabled=is_taken or not is_ready):
+        access.require("admin")
         save_metric(project, name, fields)
         st.session_state["saved metric"] = name
         st.rerun()

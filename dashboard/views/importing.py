@@ -6,6 +6,7 @@ from uuid import uuid4
 
 import streamlit as st
 
+from dashboard import access
 from dashboard.components import transcript
 from dashboard.components.links import page_at
 from dashboard.components.mapping import corrected_settings, with_date_order
@@ -25,6 +26,9 @@ MESSAGES_SHOWN = 40
 
 
 def render(project: Project) -> None:
+    if not access.may("admin"):
+        st.info(access.takes("admin", "Importing"))
+        return
     if account := st.session_state.pop("imported", None):
         _result(account)
     uploads = st.file_uploader(
@@ -87,6 +91,7 @@ def _review(project: Project, files: dict[Path, str], key: str) -> None:
 
 
 def _import(project: Project, settings: Settings, files: dict[Path, str]) -> None:
+    access.require("admin")
     if settings != project.settings:
         save_table_layout(project.folder, settings.source)
     project = Project(project.folder)

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import streamlit as st
 
+from dashboard import access
 from dashboard.charts.intents import volume_against_quality
 from dashboard.components import intent_editing
 from dashboard.components.chart import clicked_point
@@ -92,7 +93,10 @@ def _new_topic(data: Data, filters: Filters, topic: NewTopic) -> None:
     row.html(tag("div", chip("New topic"), " ", wording.new_topic(topic)))
     if row.button("Read", key=f"topic {topic.phrase}"):
         open_conversations(search=topic.phrase)
-    if row.button("Make it an intent", key=f"make {topic.phrase}"):
+    if row.button(
+        "Make it an intent", key=f"make {topic.phrase}", disabled=not access.may("admin")
+    ):
+        access.require("admin")
         found = mentions(data.view.warehouse, replace(filters, first_day=topic.since), topic.phrase)
         correct_intent(data.project, found["id"].to_list(), topic.phrase)
         st.rerun()

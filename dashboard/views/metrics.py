@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from dashboard import access
 from dashboard.components import guidance
 from dashboard.components.metric_editor import edit_metric
 from dashboard.components.progress import progress_bar
@@ -22,6 +23,8 @@ def render(data: Data, filters: Filters) -> None:
         st.success(
             f"{plain(title_of(name))} is saved. The next run scores it, back through history."
         )
+    if not access.may("admin"):
+        st.info(access.takes("admin", "Changing the metrics or running the judge"))
     _pending(project)
     with st.card("What the judge scores", caption="Any change here starts a new judge version."):
         _choice(project)
@@ -40,7 +43,8 @@ def _pending(project: Project) -> None:
     if (expected := forecast(project)).calls:
         with st.card("Waiting for the judge"):
             st.markdown(plain(" ".join(expected.lines())))
-            if st.button("Score them now"):
+            if st.button("Score them now", disabled=not access.may("admin")):
+                access.require("admin")
                 st.session_state["judged"] = run(project, progress=progress_bar())
                 st.rerun()
 
@@ -54,6 +58,7 @@ def _choice(project: Project) -> None:
     if POLICY_METRIC in picked:
         policy = st.text_area("Your policy", saved, placeholder="The rules that it must keep to.")
     is_changed = bool(picked) and (set(picked), policy) != (set(scored), saved)
-    if st.button("Save the choice", disabled=not is_changed):
+    if st.button("Save the choice", disabled=not (is_changed and access.may("admin"))):
+        access.require("admin")
         save_judge_settings(project.folder, metrics=picked, policy=policy)
         st.rerun()

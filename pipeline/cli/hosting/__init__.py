@@ -1,0 +1,1 @@
+"""The web server around the dashboard: where it listens, and whom it lets in."""
