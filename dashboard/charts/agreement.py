@@ -6,7 +6,7 @@ from datetime import date
 import plotly.graph_objects as go
 
 from dashboard.charts.style import JUDGE, PEOPLE, TRAFFIC, figure, tint
-from dashboard.charts.trends import _with_day_axis
+from dashboard.charts.trends import with_day_axis
 from pipeline.analysis.agreement import Agreement
 from pipeline.analysis.estimates import Estimate
 from pipeline.reports.nps import Period
@@ -83,4 +83,4 @@ def _lines(
             hovertemplate=f"From %{{x|%b %d}}: %{{y:{number}}} (n = %{{customdata:,}})"
             "<extra></extra>",
         )
-    return _with_day_axis(chart, days)
+    return with_day_axis(chart, days)

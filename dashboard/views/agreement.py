@@ -72,7 +72,7 @@ def _nothing_to_compare(data: Data) -> None:
     if data.report(judges, Filters()):
         st.markdown("Others have. Choose all dates, or clear a filter.")
     elif not any(series.source == "human" for series in data.view.series):
-        guidance.no_labels(data.project)
+        guidance.no_labels()
 
 
 def _choose(found: Sequence[Judge]) -> Judge:

@@ -37,13 +37,13 @@ def render(data: Data, filters: Filters) -> None:
             if report.predicted.n:
                 _calibration(report)
     else:
-        guidance.no_surveys(data.project)
+        guidance.no_surveys()
     if report.misses.height:
         caption = "Where the prediction was furthest from the user's answer."
         with st.card("Largest misses", caption=caption, height="content"):
             list_with_answers(data, report.misses, _answers, f"misses {filters}")
     if not report.predicted.n:
-        guidance.no_predictions(data.project)
+        guidance.no_predictions()
 
 
 def _scores(report: NpsReport) -> None:
