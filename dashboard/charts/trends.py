@@ -42,7 +42,7 @@ def trend_line(
     )
     _mark(chart, marks, points["period"].to_list())
     chart.update_yaxes(tickformat=".0%" if series.is_rate else None, zeroline=False)
-    return _with_day_axis(chart, [*points["period"], *(day for day, _ in marks)])
+    return with_day_axis(chart, [*points["period"], *(day for day, _ in marks)])
 
 
 def volume(counts: pl.DataFrame) -> go.Figure:
@@ -55,7 +55,7 @@ def volume(counts: pl.DataFrame) -> go.Figure:
         marker_color=TRAFFIC,
         hovertemplate="%{x|%a %b %d}: %{y:,}<extra></extra>",
     )
-    return _with_day_axis(chart, counts["day"].to_list())
+    return with_day_axis(chart, counts["day"].to_list())
 
 
 def shaded(chart: go.Figure, first: date, last: date) -> go.Figure:
@@ -82,7 +82,7 @@ def _mark(chart: go.Figure, marks: Sequence[tuple[date, str]], days: Sequence[da
         )
 
 
-def _with_day_axis(chart: go.Figure, days: Sequence[date]) -> go.Figure:
+def with_day_axis(chart: go.Figure, days: Sequence[date]) -> go.Figure:
     # Left to itself, plotly shows a short period in hours, and a single day in milliseconds.
     first, last = min(days) - timedelta(1), max(days) + timedelta(1)
     is_short = (last - first).days <= 7

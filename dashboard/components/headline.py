@@ -27,9 +27,8 @@ def show_alerts(alerts: Sequence[Alert]) -> None:
         + f". {plain(alert_wording.around_then(alert.marks))}"
         for alert in unseen[:MOST_ALERTS]
     ]
-    show = st.warning if unseen[0].is_open else st.info
     with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
-        show("  \n".join(lines), icon=":material/notifications_active:")
+        st.warning("  \n".join(lines), icon=":material/notifications_active:")
         more = len(unseen) > MOST_ALERTS
         label = f"All {len(unseen)} alerts" if more else "Details and examples"
         st.page_link(page_at("alerts"), label=label, icon=":material/arrow_forward:")

@@ -100,7 +100,7 @@ def _layout(
     numbers = cells.select(f"{column}_number" for column in DIMENSIONS).to_numpy().T
     day, cell = traffic["row"].to_numpy(), traffic["cell"].to_numpy()
     counts = np.zeros((day.max() + 1, len(segments), 2))
-    for segment in (WHOLE, *numbers[:, cell]):
+    for segment in (np.full_like(day, WHOLE), *numbers[:, cell]):
         np.add.at(counts, (day, segment), traffic.select("n", "dated").to_numpy())
     is_watched = np.array([segment is not None for segment in segments])
     kind, model_since = cells["kind"].to_numpy(), cells["model_since"].to_numpy()

@@ -24,7 +24,9 @@ class Watched:
         return f"{self.series.title}: {self.choice}" if self.choice else self.series.title
 
 
-CONVERSATIONS = Watched(Series("volume", "signal", "Conversations a day."))
+CONVERSATIONS = Watched(
+    Series("volume", "signal", "Conversations a day.", bounds=(0, float("inf")))
+)
 COVERAGE = Watched(
     Series(
         "judge_coverage",
@@ -56,8 +58,8 @@ class Place:
     """Some days of a segment."""
 
     segment: Segment = Segment()
-    first: date = date.min
-    last: date = date.max
+    first: date | None = None
+    last: date | None = None
 
 
 @dataclass(frozen=True)

@@ -99,15 +99,17 @@ def _judge_offsets(view: View, watched: Sequence[Watched]) -> pl.DataFrame:
 def _sums(
     view: View, watched: Sequence[Watched], place: Place, traffic: pl.DataFrame
 ) -> pl.DataFrame:
-    day, n = pl.col("day"), pl.col("n").cast(pl.Float64)
     due_by = traffic["day"].sort()[-1] - timedelta(DAYS_TO_JUDGE)
     sums = watched_sums(view.warehouse, watched, place, due_by)
     if COVERAGE not in watched:
         return sums
     # Imported verdicts that stop coming leave no pending cells, only days without any.
-    position = watched.index(COVERAGE)
-    judged = sums.filter(series=position)["day"].unique()
-    unjudged = traffic.filter(day > judged.min(), day <= due_by, ~day.is_in(judged.implode()))
-    none_answered = {**dict.fromkeys(SUMS, 0.0), "n": n, "v": n, "vv": n}
+    position, day = watched.index(COVERAGE), pl.col("day")
+    judged = sums.filter(series=position)
+    has_verdicts = day.is_in(judged["day"].implode())
+    unjudged = traffic.filter(day > judged["day"].min(), day <= due_by, ~has_verdicts)
+    # Only the usual share of such a day was due: a thin sample misses a day by chance.
+    n = pl.col("n") * judged["n"].sum() / max(traffic.filter(has_verdicts)["n"].sum(), 1)
+    none_answered = {**dict.fromkeys(SUMS, pl.lit(0.0)), "n": n, "v": n, "vv": n}
     rows = unjudged.with_columns(**none_answered, judge_order=0, series=position)
     return pl.concat([sums, rows.select(sums.columns)], how="vertical_relaxed")

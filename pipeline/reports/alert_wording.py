@@ -1,6 +1,7 @@
 """Alerts as words, for the terminal, the dashboard and messages alike."""
 
 from collections.abc import Sequence
+from math import inf
 from statistics import NormalDist
 
 from pipeline.analysis.estimates import LEVEL
@@ -32,7 +33,9 @@ def level(move: Move, value: float) -> str:
 
 def interval(move: Move) -> tuple[float, float]:
     margin = NormalDist().inv_cdf((1 + LEVEL) / 2) * move.error
-    return move.change - margin, move.change + margin
+    lowest, highest = move.watched.series.bounds or (-inf, inf)
+    low = max(move.change - margin, min(lowest - move.usual, move.change))
+    return low, min(move.change + margin, max(highest - move.usual, move.change))
 
 
 def change(move: Move) -> str:
@@ -58,9 +61,10 @@ def status(alert: Alert) -> str:
 
 
 def also_moved(alert: Alert) -> str:
+    """The clearest first, since it points to the cause."""
     names = [
         move.watched.title + f" ({move.segment.title})" * (move.segment != alert.lead.segment)
-        for move in alert.moves[1:]
+        for move in sorted(alert.moves[1:], key=lambda move: abs(move.error / move.change))
     ]
     more = f" and {len(names) - MOST_NAMED} more" * (len(names) > MOST_NAMED)
     return f"Also moved: {', '.join(names[:MOST_NAMED])}{more}." if names else ""

@@ -106,7 +106,7 @@ def release_delivery(connection: Connection, id_: int, destination: bytes) -> No
 
 def swap_watched_days(connection: Connection, days: Mapping[str, int]) -> dict[str, int]:
     """Save them, and return those of the last run."""
-    before = dict(connection.execute(select(*watched_series.c)).all())
+    before: dict[str, int] = dict(connection.execute(select(*watched_series.c)).all())
     upsert(connection, watched_series, [{"name": name, "days": n} for name, n in days.items()])
     return before
 

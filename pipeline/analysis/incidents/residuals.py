@@ -36,7 +36,8 @@ class Residuals(NamedTuple):
 
 def baseline_ends(days: Ints, first: int, frozen_at: int | None) -> Ints:
     """The first week has no days before it, and is its own baseline."""
-    return days.clip(max=frozen_at).clip(min=first + WEEK)
+    ends = days if frozen_at is None else days.clip(max=frozen_at)
+    return ends.clip(min=first + WEEK)
 
 
 def in_baseline(values: Floats, ends: Ints, every: int = 1) -> Floats:
@@ -48,7 +49,8 @@ def in_baseline(values: Floats, ends: Ints, every: int = 1) -> Floats:
     totals = padded.reshape(len(padded) // every, every, *rest).cumsum(axis=0)
     phase = np.arange(len(values)) % every
     stop = (ends - phase + every - 1) // every
-    return totals[stop, phase] - totals[(stop - BASELINE_DAYS // every).clip(0), phase]
+    sums: Floats = totals[stop, phase] - totals[(stop - BASELINE_DAYS // every).clip(0), phase]
+    return sums
 
 
 def residuals(track: Track, layout: Layout, frozen_at: int | None = None) -> Residuals:
@@ -127,7 +129,8 @@ def _baselines(track: Track, group: Ints, ends: Ints) -> Floats:
     keys = (origin + track.day)[order]
     totals = np.pad(track.sums[:, order].cumsum(axis=1), ((0, 0), (1, 0)))
     start, stop = (np.searchsorted(keys, origin + d.clip(0)) for d in (ends - BASELINE_DAYS, ends))
-    return totals[:, stop] - totals[:, start]
+    sums: Floats = totals[:, stop] - totals[:, start]
+    return sums
 
 
 def _on_the_day(track: Track, group: Ints) -> Floats:

@@ -20,7 +20,7 @@ MOSTLY_IN = 0.8
 def partial_days(conversations: Floats) -> Flags:
     """Lone days with too little traffic to be whole. A morning is unlike a day."""
     usual = _usual(conversations, fewest_weeks=1)
-    is_thin = np.pad((conversations < PARTIAL * usual)[:-1], (1, 2))
+    is_thin = np.pad(((conversations > 0) & (conversations < PARTIAL * usual))[:-1], (1, 2))
     is_partial: Flags = is_thin[1:-1] & ~is_thin[:-2] & ~is_thin[2:]
     is_partial[-1] = conversations[-1] < PARTIAL_IF_NEWEST * usual[-1]
     return is_partial

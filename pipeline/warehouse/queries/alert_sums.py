@@ -9,8 +9,9 @@ from sqlalchemy import ColumnElement, Double, FromClause, Integer, case, cast, f
 
 from pipeline.analysis.estimates import SUMS
 from pipeline.model.alert import COVERAGE, EVERYTHING, Place, Watched
+from pipeline.model.filters import Filters
 from pipeline.warehouse.queries.observations import SIGNALS, ratio_sums, signal_value
-from pipeline.warehouse.queries.scope import dimension
+from pipeline.warehouse.queries.scope import dimension, within
 from pipeline.warehouse.reader import Warehouse
 from pipeline.warehouse.tables import conversation_facts, rating_facts
 
@@ -26,7 +27,7 @@ def inside(table: FromClause, place: Place) -> list[ColumnElement[bool]]:
     segment = place.segment
     name = "opening_intent" if segment.dimension == "intent" else segment.dimension
     part = [] if name == EVERYTHING else [dimension(table, name) == segment.value]
-    return [table.c.day.between(place.first, place.last), *part]
+    return [*within(table, Filters(place.first, place.last)), *part]
 
 
 def daily_traffic(warehouse: Warehouse, place: Place) -> pl.DataFrame:
