@@ -1,8 +1,34 @@
-"""Ways from one page to another."""
+"""Ways from one page to another. Each is one step, which the browser's back button undoes."""
 
-from collections.abc import Sequence
+import json
+from collections.abc import Mapping, Sequence
+from datetime import date
+from html import escape
+from pathlib import Path
+from typing import TypedDict, Unpack
+from urllib.parse import urlencode
+from uuid import uuid4
 
 import streamlit as st
+
+from dashboard.components.filters import filters_in_url, period_in_url, present_filters_in_url
+from dashboard.components.text import Html, tag
+from pipeline.model.condition import Condition
+from pipeline.model.filters import Filters
+
+_SCRIPT = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
+
+
+class Wanted(TypedDict, total=False):
+    """What is left out stays as the sidebar has it."""
+
+    filters: Filters  # instead of all of the sidebar's
+    days: tuple[date, date]
+    agent: Sequence[str]
+    model: Sequence[str]
+    intent: Sequence[str]
+    search: str
+    order: str
 
 
 def page_at(path: str) -> st.Page:
@@ -10,16 +36,65 @@ def page_at(path: str) -> st.Page:
     return st.Page(lambda: None, title=path, url_path=path)
 
 
-def open_conversations(**wanted: str | Sequence[str]) -> None:
-    """Go to the list, under the present filters and these."""
-    st.session_state["wanted"] = {"search": "", **wanted}
-    st.switch_page(page_at("conversations"))
+def page_url(path: str, parameters: Mapping[str, object]) -> str:
+    """Under the present filters, unless the parameters name others."""
+    given = {
+        name: value for name, value in {**present_filters_in_url(), **parameters}.items() if value
+    }
+    return f"{path}?{urlencode(given, doseq=True, safe=':,()')}".removesuffix("?")
 
 
-def apply_wanted_filters() -> None:
-    """Call it before the filters' widgets exist: their values cannot be set afterwards."""
-    st.session_state.update(st.session_state.pop("wanted", {}))
+def conversations_url(*conditions: Condition, **wanted: Unpack[Wanted]) -> str:
+    parameters: dict[str, object] = {}
+    if "filters" in wanted:
+        parameters |= filters_in_url(wanted.pop("filters"))
+    if "days" in wanted:
+        parameters |= period_in_url(*wanted.pop("days"))
+    parameters |= {"q": wanted.pop("search", ""), "sort": wanted.pop("order", "")}
+    return page_url("conversations", {**parameters, **wanted, "where": list(map(str, conditions))})
 
 
-def conversation_link(id_: str) -> None:
-    st.page_link(page_at("conversations"), label="Read", query_params={"id": id_})
+def conversation_url(id_: str, metric: str = "") -> str:
+    """With a metric, it opens at the message that the verdict on that metric cites."""
+    return page_url("conversations", {"id": id_, "at": metric})
+
+
+def link(url: str, *children: object, css: str = "") -> Html:
+    """For a cell of a table, or a number in a sentence."""
+    inside = tag("span", *children)
+    return Html(f'<a class="go {css}" href="{escape(url)}">{inside}</a>')
+
+
+def link_button(label: str, url: str) -> None:
+    st.html(link(url, label, css="button"), width="content")
+
+
+def conversations_link(label: str, *conditions: Condition, **wanted: Unpack[Wanted]) -> None:
+    link_button(label, conversations_url(*conditions, **wanted))
+
+
+def conversation_link(id_: str, metric: str = "") -> None:
+    link_button("Read", conversation_url(id_, metric))
+
+
+def open_conversations(*conditions: Condition, **wanted: Unpack[Wanted]) -> None:
+    """For a click on a chart. It returns, and the browser then leaves the page."""
+    go_to(conversations_url(*conditions, **wanted))
+
+
+def go_to(url: str) -> None:
+    run_script(f"{_SCRIPT}chatgaugeGo({json.dumps(url)}); // {uuid4()}")
+
+
+def follow_links() -> None:
+    """Once on every page. Without it, a link loads the whole dashboard again."""
+    st.html(Path(__file__).with_suffix(".css"))
+    run_script(_SCRIPT)
+
+
+apply_wanted_filters = follow_links
+
+
+def run_script(script: str) -> None:
+    """It runs when it first appears, and again whenever its text changes."""
+    st.html(f'<span class="unseen"></span><script>{script}</script>', unsafe_allow_javascript=True)
