@@ -24,11 +24,13 @@ from dashboard.views import (
     harness,
     importing,
     intents,
+    judge_setup,
     local_judge,
     metrics,
     nps,
     overview,
     review,
+    runs,
     studies,
 )
 from pipeline.jobs.review.publishing import wait_for_labels
@@ -49,9 +51,11 @@ class _Page(NamedTuple):
 
 
 _SECTIONS = {
-    "Quality": [
+    "How is quality moving?": [
         _Page("Overview", "overview", "monitoring", overview.render),
         _Page("Alerts", "alerts", "notifications", alerts.render, False),
+    ],
+    "What went wrong?": [
         _Page("What goes wrong", "failures", "report", failures.render),
         _Page("Conversations", "conversations", "forum", conversations.render, False),
         _Page("Intents", "intents", "category", intents.render),
@@ -60,7 +64,7 @@ _SECTIONS = {
         _Page("Compare", "compare", "compare_arrows", compare.render),
         _Page("Blind studies", "studies", "visibility_off", studies.render, False, False),
     ],
-    "Trust in the judge": [
+    "Can the judge be trusted?": [
         _Page("Review", "review", "rate_review", review.render, False, False),
         _Page("Judge against people", "judge", "balance", agreement.render),
         _Page("NPS", "nps", "thumbs_up_down", nps.render),
@@ -69,8 +73,10 @@ _SECTIONS = {
         _Page("Harness", "harness", "science", harness.render, False, False),
     ],
     "Set-up": [
-        _Page("Metrics", "metrics", "rule", metrics.render),
         _Page("Import", "import", "upload"),
+        _Page("Connect a judge", "connect", "power", judge_setup.render, False, False),
+        _Page("Metrics", "metrics", "rule", metrics.render, False, False),
+        _Page("Runs", "runs", "history", runs.render, False, False),
     ],
 }
 
@@ -106,7 +112,7 @@ def _show(page: _Page) -> None:
     is_empty = not data.query(totals, Filters())["conversations"]
     st.title("Import your conversations" if is_empty else page.title, anchor=False)
     if page.render is None or is_empty:
-        importing.render(data.project)
+        importing.render(data.project, has_conversations=not is_empty)
         return
     if not page.is_filtered:
         page.render(data, Filters())

@@ -1,8 +1,11 @@
 """How much of the traffic the scores on a page rest on."""
 
+from collections.abc import Mapping
+
 import streamlit as st
 
-from dashboard.components.text import plain, results_table
+from dashboard.components.tables import show_table
+from dashboard.components.text import plain
 from dashboard.data import Data
 from pipeline.model.filters import Filters
 from pipeline.model.metric import title_of
@@ -20,6 +23,9 @@ def show_coverage(data: Data, filters: Filters) -> None:
         if most := max(counts[status] for counts in cells.values()):
             words += f"; {most:,} {status}"
     with st.expander(plain(words), type="compact"):
-        headings = ["", *map(title_of, CELL_STATUSES)]
-        rows = ([title_of(name), *(f"{n:,}" for n in c.values())] for name, c in cells.items())
-        results_table(headings, rows, numbers=range(1, len(headings)))
+        coverage_table(cells)
+
+
+def coverage_table(cells: Mapping[str, Mapping[str, int]]) -> None:
+    rows = ([title_of(name), *(f"{n:,}" for n in c.values())] for name, c in cells.items())
+    show_table(["", *(f">{title_of(status)}" for status in CELL_STATUSES)], rows, "coverage")

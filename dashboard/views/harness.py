@@ -7,7 +7,8 @@ from dashboard.components.chart import show_chart
 from dashboard.components.flips import show_flips
 from dashboard.components.harness_runner import run_harness
 from dashboard.components.links import page_at
-from dashboard.components.text import plain, results_table
+from dashboard.components.tables import show_table
+from dashboard.components.text import plain
 from dashboard.data import Data
 from pipeline.model.filters import Filters
 from pipeline.model.metric import title_of
@@ -51,19 +52,19 @@ def _report(view: View, listed: Listed) -> HarnessReport:
 
 def _tables(report: HarnessReport) -> None:
     with st.card("Variants", caption="The cost is what the answers cost when first asked."):
-        _table(wording.variants_table(report), first_number=3)
+        show_table(*wording.variants_table(report), "variants")
     if report.differences:
         with st.card(
             f"Differences from {plain(report.variants[0].name)}",
             caption="On the conversations that both answered. The verdict is on giving the same "
             "answer as people, and allows for the number of comparisons.",
         ):
-            _table(wording.differences_table(report), first_number=3)
+            show_table(*wording.differences_table(report), "differences")
     with st.card(
         "Agreement with people",
         caption="Kappa is agreement beyond chance: 0 is none and 1 is perfect.",
     ):
-        _table(wording.agreement_table(report), first_number=2)
+        show_table(*wording.agreement_table(report), "agreement")
 
 
 def _one_metric(project: Project, report: HarnessReport) -> None:
@@ -90,8 +91,3 @@ def _one_metric(project: Project, report: HarnessReport) -> None:
                 st.markdown(f"**{plain(score.variant)}:** {wording.confidence_in_words(score)}")
                 st.caption(f"AUROC {wording.interval(score.auroc, '.2f')}")
                 show_chart(right_by_confidence(score.by_confidence), f"confidence {score.variant}")
-
-
-def _table(table: wording.Table, first_number: int) -> None:
-    headings, rows = table
-    results_table([h.removeprefix(">") for h in headings], rows, range(first_number, len(headings)))

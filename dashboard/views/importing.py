@@ -11,7 +11,9 @@ from dashboard.components import transcript
 from dashboard.components.links import page_at
 from dashboard.components.mapping import corrected_settings, with_date_order
 from dashboard.components.progress import progress_bar
-from dashboard.components.text import counted, muted, plain, results_table, start_in_words, tag
+from dashboard.components.rating_import import KINDS, import_ratings
+from dashboard.components.tables import show_table
+from dashboard.components.text import counted, muted, plain, start_in_words, tag
 from pipeline.ingest.sources import file_source, is_json
 from pipeline.jobs.account import LISTED_REJECTIONS, Account
 from pipeline.jobs.preview import Preview, preview
@@ -23,18 +25,31 @@ from pipeline.run import run
 from pipeline.settings_file import save_table_layout
 
 MESSAGES_SHOWN = 40
+CONVERSATIONS = "Conversations"
 
 
-def render(project: Project) -> None:
+def render(project: Project, has_conversations: bool) -> None:
     if not access.may("admin"):
         st.info(access.takes("admin", "Importing"))
         return
-    if account := st.session_state.pop("imported", None):
-        _result(account)
+    if imported := st.session_state.pop("imported", None):
+        _result(project, *imported)
+    key = f"upload {st.session_state.get('upload round')}"
+    kind = has_conversations and st.segmented_control(
+        "What to import",
+        [CONVERSATIONS, *KINDS],
+        default=CONVERSATIONS,
+        required=True,
+        label_visibility="collapsed",
+        key="what",
+        bind="query-params",
+    )
+    if kind in KINDS:
+        if account := import_ratings(project, str(kind), key):
+            _finish(account, wording.rows_account(account))
+        return
     uploads = st.file_uploader(
-        "Drop an export of conversations here",
-        accept_multiple_files=True,
-        key=f"upload {st.session_state.get('upload round')}",
+        "Drop an export of conversations here", accept_multiple_files=True, key=key
     )
     if not uploads:
         st.caption(
@@ -79,8 +94,6 @@ def _review(project: Project, files: dict[Path, str], key: str) -> None:
         st.subheader(f"{counted(found.conversations, 'conversation')}{where}", anchor=False)
     if st.button("Import", type="primary", disabled=bool(found.faults)):
         _import(project, settings, files)
-    if judge := project.settings.judge.model:
-        st.caption(f"Each day's sample then goes, masked, to {plain(judge)}, within the budget.")
     _rejections(found.rejected, len(found.rejected))
     titles = [f"Conversation {number}" for number in range(1, len(found.examples) + 1)]
     for tab, example in zip(st.tabs(titles) if titles else [], found.examples, strict=True):
@@ -96,25 +109,38 @@ def _import(project: Project, settings: Settings, files: dict[Path, str]) -> Non
         save_table_layout(project.folder, settings.source)
     project = Project(project.folder)
     sources = [file_source(path, name, project.settings) for path, name in files.items()]
-    st.session_state["imported"] = run(project, sources, progress=progress_bar())
+    # The judge waits until its cost has been seen.
+    account = run(project, sources, judge=False, progress=progress_bar())
+    _finish(account, wording.rows_account(account))
+
+
+def _finish(account: Account, lines: list[str]) -> None:
+    st.session_state["imported"] = account, lines
     st.session_state["upload round"] = uuid4().hex  # a new uploader lets go of the raw files
     st.switch_page(page_at("import"))
 
 
-def _result(account: Account) -> None:
-    lines = "  \n".join(map(plain, wording.run_account(account)))
-    (st.warning if account.fault else st.success)(lines)
+def _result(project: Project, account: Account, lines: list[str]) -> None:
+    (st.warning if account.fault else st.success)("  \n".join(map(plain, lines)))
     if account.fault:
         st.error(plain(account.fault))
     _rejections(account.first_rejected, account.rejected)
-    st.page_link(page_at("overview"), label="See the overview", icon=":material/arrow_forward:")
+    with st.container(horizontal=True):
+        st.page_link(page_at("overview"), label="See the overview", icon=":material/arrow_forward:")
+        if account.pending or project.base_version is None:
+            label = (
+                f"Judge {counted(account.pending, 'conversation')}"
+                if account.pending
+                else "Connect a judge"
+            )
+            st.page_link(page_at("connect"), label=label, icon=":material/arrow_forward:")
 
 
 def _rejections(rows: list[Rejected], count: int) -> None:
     if rows:
         with st.expander(f"{counted(count, 'row')} cannot be read", icon=":material/warning:"):
             listed = ((row.file, row.line or "", row.cause) for row in rows[:LISTED_REJECTIONS])
-            results_table(["File", "Row", "Cause"], listed, numbers=range(1, 2))
+            show_table(["File", ">Row", "Cause"], listed)
 
 
 def _show(c: Conversation, settings: Settings) -> None:

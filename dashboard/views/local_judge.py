@@ -5,7 +5,7 @@ import streamlit as st
 from dashboard import access
 from dashboard.components.links import page_at
 from dashboard.components.progress import progress_bar
-from dashboard.components.text import results_table
+from dashboard.components.tables import show_table
 from dashboard.data import Data
 from pipeline.jobs.local_judge import update_local_judge
 from pipeline.model.filters import Filters
@@ -26,8 +26,7 @@ def render(data: Data, filters: Filters) -> None:
             caption="On conversations that it had not learned from. The figures in brackets are "
             "those of a constant guess. Error is the root mean square.",
         ):
-            headings, rows = skill_table(found)
-            results_table([h.removeprefix(">") for h in headings], rows, range(2, len(headings)))
+            show_table(*skill_table(found), "local judge")
     row = st.container(horizontal=True, vertical_alignment="center")
     if row.button(
         "Learn again now",

@@ -5,15 +5,12 @@ import streamlit as st
 from dashboard import access
 from dashboard.components import guidance
 from dashboard.components.metric_editor import edit_metric
-from dashboard.components.progress import progress_bar
+from dashboard.components.pending import show_pending
 from dashboard.components.text import plain
 from dashboard.data import Data
-from pipeline.jobs.forecast import forecast
 from pipeline.model.filters import Filters
 from pipeline.model.metric import POLICY_METRIC, title_of
 from pipeline.project import Project
-from pipeline.reports import wording
-from pipeline.run import run
 from pipeline.settings_file import save_judge_settings
 
 
@@ -25,28 +22,14 @@ def render(data: Data, filters: Filters) -> None:
         )
     if not access.may("admin"):
         st.info(access.takes("admin", "Changing the metrics or running the judge"))
-    _pending(project)
+    if project.base_version is None:
+        guidance.no_scores(project)
+    else:
+        show_pending(data)
     with st.card("What the judge scores", caption="Any change here starts a new judge version."):
         _choice(project)
     with st.card("Add or reword a metric"):
         edit_metric(project, filters)
-
-
-def _pending(project: Project) -> None:
-    if project.judge_version is None:
-        with st.card("No judge yet"):
-            guidance.no_scores(project)
-        return
-    if account := st.session_state.pop("judged", None):
-        lines = [*wording.judge_account(account), account.fault or ""]
-        (st.warning if account.fault else st.success)(plain(" ".join(lines)))
-    if (expected := forecast(project)).calls:
-        with st.card("Waiting for the judge"):
-            st.markdown(plain(" ".join(expected.lines())))
-            if st.button("Score them now", disabled=not access.may("admin")):
-                access.require("admin")
-                st.session_state["judged"] = run(project, progress=progress_bar())
-                st.rerun()
 
 
 def _choice(project: Project) -> None:

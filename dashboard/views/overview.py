@@ -9,6 +9,7 @@ from dashboard.charts import bars, trends
 from dashboard.charts.style import BAD, source_colour
 from dashboard.components import guidance, headline
 from dashboard.components.chart import show_chart
+from dashboard.components.corrected import show_corrected
 from dashboard.components.filters import dates_in_words
 from dashboard.components.text import plain
 from dashboard.components.trend import show_trend
@@ -38,6 +39,7 @@ def render(data: Data, filters: Filters) -> None:
         for figure in main:
             with grid.cell():
                 headline.show_figure(figure)
+                show_corrected(data, figure.series, filters)
 
     wide, narrow = st.columns([5, 3])
     with wide:

@@ -56,9 +56,14 @@ def export(
     project: ProjectOption = None,
 ) -> None:
     """Write de-identified conversations, facts, ratings or the list of rejected rows."""
+    from pipeline.cli.output import say
     from pipeline.export.contents import EXPORTS
+    from pipeline.reports.studies.held import WITHHELD, held_conversations
 
-    rows = EXPORTS[what](open_view(context, project), date_filters(first, last), file)
+    view = open_view(context, project)
+    rows = EXPORTS[what](view, date_filters(first, last), file)
+    if what in ("conversations", "facts") and (held := held_conversations(view.project)):
+        say(f"{len(held):,} conversations are {WITHHELD}.")
     print(f"Wrote {rows:,} rows to {file}.")
 
 

@@ -12,6 +12,7 @@ from sqlalchemy import Row
 
 from pipeline.export.formats import write_frames
 from pipeline.model.filters import Filters
+from pipeline.reports.studies.held import held_conversations
 from pipeline.reports.view import View
 from pipeline.store.conversations import read_conversations
 from pipeline.store.database import batched
@@ -57,13 +58,17 @@ def export_conversations(view: View, filters: Filters, path: Path) -> int:
     """JSON Lines has the canonical shape. In tables, the nested fields are JSON text."""
     store, as_json = view.project.store, path.suffix.lower() == ".jsonl"
     schema = dict.fromkeys(["json"] if as_json else _CONVERSATION_FIELDS, pl.String)
+    held = held_conversations(view.project)
 
     def frames() -> Iterator[pl.DataFrame]:
         yield pl.DataFrame(schema=schema)
         with store.read() as connection:
             spans = map(store.span_of, _days(view, filters))
             for rows in batched(
-                row for span in spans for row in read_conversations(connection, *span)
+                row
+                for span in spans
+                for row in read_conversations(connection, *span)
+                if row.id not in held
             ):
                 cells = [
                     [_canonical_json(row)] if as_json else list(map(_cell, row)) for row in rows
@@ -75,7 +80,9 @@ def export_conversations(view: View, filters: Filters, path: Path) -> int:
 
 def export_facts(view: View, filters: Filters, path: Path) -> int:
     days = _days(view, filters) or [date.min]
-    return write_frames((facts_on(view.warehouse, day).drop(_INTERNAL_FACTS) for day in days), path)
+    shown = ~pl.col("id").is_in(list(held_conversations(view.project)))
+    frames = (facts_on(view.warehouse, day).filter(shown).drop(_INTERNAL_FACTS) for day in days)
+    return write_frames(frames, path)
 
 
 def export_ratings(view: View, filters: Filters, path: Path) -> int:

@@ -1,5 +1,6 @@
 """Writes frames as JSON Lines, CSV, Parquet or XLSX. Users' text stays text in each."""
 
+import re
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -53,11 +54,13 @@ def _write_csv(table: pl.LazyFrame, path: Path) -> None:
     # A spreadsheet would run such a cell; after an apostrophe it shows it.
     is_formula = text.str.contains(_FORMULA_START) & ~text.str.contains(_NUMBER)
     guarded = table.with_columns(pl.when(is_formula).then("'" + text).otherwise(text).name.keep())
+    # An outcome's or a metric's name can head a column.
+    guarded = guarded.rename(lambda name: "'" * bool(re.match(_FORMULA_START, name)) + name)
     _times_as_text(guarded).sink_csv(path)
 
 
 def _write_xlsx(table: pl.LazyFrame, path: Path) -> None:
-    longest = pl.max_horizontal(pl.col(pl.String).str.len_chars().max())
+    longest = pl.max_horizontal(0, pl.col(pl.String).str.len_chars().max())
     rows, chars = table.select(rows=pl.len(), chars=longest).collect().row(0)
     if rows > XLSX_ROWS or (chars or 0) > XLSX_CELL_CHARS:
         raise ChatgaugeError(

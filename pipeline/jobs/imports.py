@@ -1,4 +1,7 @@
-"""Imports labels, verdicts, surveys and intents. A row may arrive before its conversation."""
+"""Imports labels, verdicts, surveys and intents. A row may arrive before its conversation.
+
+`name` is what the file is called in messages, where that is not its path.
+"""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
@@ -39,25 +42,46 @@ _LONG_AGO = datetime.min.replace(tzinfo=UTC)
 
 
 def import_labels(
-    project: Project, path: Path, progress: Progress = no_progress, *, random: bool = False
+    project: Project,
+    path: Path,
+    progress: Progress = no_progress,
+    *,
+    random: bool = False,
+    name: str = "",
 ) -> Account:
     rows = read_rating_rows(path, project.metrics, project.settings, "human")
     return _import_ratings(
-        project, "labels", path, rows, "human", "random" if random else "chosen", progress
+        project,
+        "labels",
+        name or str(path),
+        rows,
+        "human",
+        "random" if random else "chosen",
+        progress,
     )
 
 
-def import_verdicts(project: Project, path: Path, progress: Progress = no_progress) -> Account:
+def import_verdicts(
+    project: Project, path: Path, progress: Progress = no_progress, *, name: str = ""
+) -> Account:
     rows = read_rating_rows(path, project.metrics, project.settings, "judge")
-    return _import_ratings(project, "verdicts", path, rows, "judge", "sample", progress)
+    return _import_ratings(
+        project, "verdicts", name or str(path), rows, "judge", "sample", progress
+    )
 
 
-def import_surveys(project: Project, path: Path, progress: Progress = no_progress) -> Account:
+def import_surveys(
+    project: Project, path: Path, progress: Progress = no_progress, *, name: str = ""
+) -> Account:
     rows = read_survey_rows(path, project.metrics[NPS_METRIC], project.settings)
-    return _import_ratings(project, "surveys", path, rows, "survey", "chosen", progress)
+    return _import_ratings(
+        project, "surveys", name or str(path), rows, "survey", "chosen", progress
+    )
 
 
-def import_intents(project: Project, path: Path, progress: Progress = no_progress) -> Account:
+def import_intents(
+    project: Project, path: Path, progress: Progress = no_progress, *, name: str = ""
+) -> Account:
     rows, others = _split(read_intent_rows(path, project.settings))
 
     def save(account: Account) -> None:
@@ -74,13 +98,13 @@ def import_intents(project: Project, path: Path, progress: Progress = no_progres
             account.unmatched = len(labels) - len(find_stored(connection, labels.keys()))
         assign_intents(project, progress)
 
-    return _import(project, "import intents", path, len(rows), others, save, progress)
+    return _import(project, "import intents", name or str(path), len(rows), others, save, progress)
 
 
 def _import_ratings(
     project: Project,
     what: str,
-    path: Path,
+    file: str,
     read: Iterable[RatingRow | Rejected | SetAside],
     source: Source,
     selection: Selection,
@@ -100,7 +124,7 @@ def _import_ratings(
         is_taught = source == "human" and account.new + account.revised > 0
         update_local_judge(project, progress, relearn=is_taught)
 
-    return _import(project, f"import {what}", path, len(rows), others, save, progress)
+    return _import(project, f"import {what}", file, len(rows), others, save, progress)
 
 
 def _split(rows: Iterable[T | Rejected | SetAside]) -> tuple[list[T], list[Rejected | SetAside]]:
@@ -118,23 +142,23 @@ def _split(rows: Iterable[T | Rejected | SetAside]) -> tuple[list[T], list[Rejec
 def _import(
     project: Project,
     command: str,
-    path: Path,
+    file: str,
     good_rows: int,
     others: Sequence[Rejected | SetAside],
     save: Callable[[Account], None],
     progress: Progress,
 ) -> Account:
     run_id = start_run(project.store, command)
-    rejected = [row for row in others if isinstance(row, Rejected)]
+    rejected = [replace(row, file=file) for row in others if isinstance(row, Rejected)]
     account = Account(read=good_rows + len(rejected), rejected=len(rejected))
     account.first_rejected = rejected[:LISTED_REJECTIONS]
     account.set_aside = dict(Counter(row.what for row in others if isinstance(row, SetAside)))
-    clear_rejected(project.store, str(path))
+    clear_rejected(project.store, file)
     save_rejected(project.store, run_id, rejected)
     save(account)
     account.duplicates = good_rows - account.new - account.revised
     if rejected and not good_rows:
-        account.fault = f"No row of {path} could be read."
+        account.fault = f"No row of {file} could be read."
     publish(project, progress)
     finish_run(project.store, run_id, asdict(account))
     return account

@@ -17,7 +17,6 @@ from pipeline.model.settings import JudgeSettings
 
 ALTERNATIVE_TOKENS = 5
 
-_OPENAI_HOST = re.compile(r"([a-z]+\.)?api\.openai\.com")
 _FIRST_WITH_BREAKPOINTS = (5, 6)
 
 
@@ -59,7 +58,7 @@ class JudgeClient:
             timeout=settings.timeout_seconds,
             max_retries=0,  # every call must pass the budget
         )
-        if not _is_openai(settings):
+        if not settings.is_openai:
             self.api.organization = self.api.project = None
 
     async def aclose(self) -> None:
@@ -98,15 +97,11 @@ class JudgeClient:
 def _has_cache_breakpoints(settings: JudgeSettings) -> bool:
     found = re.match(r"gpt-(\d+)(?:\.(\d+))?", settings.model or "")
     generation = (int(found[1]), int(found[2] or 0)) if found else (0, 0)
-    return _is_openai(settings) and generation >= _FIRST_WITH_BREAKPOINTS
-
-
-def _is_openai(settings: JudgeSettings) -> bool:
-    return bool(_OPENAI_HOST.fullmatch(urlsplit(settings.base_url).hostname or ""))
+    return settings.is_openai and generation >= _FIRST_WITH_BREAKPOINTS
 
 
 def _api_key(settings: JudgeSettings) -> str | None:
-    variable = settings.api_key_env or ("OPENAI_API_KEY" if _is_openai(settings) else None)
+    variable = settings.key_variable
     if variable is None:
         return None
     key = os.environ.get(variable, "").strip()

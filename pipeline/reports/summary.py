@@ -10,6 +10,7 @@ from pipeline.analysis.estimates import Estimate, Verdict, difference, mean, rat
 from pipeline.analysis.judge_steps import UNMEASURED_VARIANCE, pooled, without_steps
 from pipeline.model.filters import Filters
 from pipeline.model.series import Series
+from pipeline.reports.corrected import corrected_scores
 from pipeline.reports.view import View
 from pipeline.warehouse.queries.scores import (
     Grain,
@@ -114,6 +115,7 @@ def summary(view: View, filters: Filters) -> dict[str, Any]:
     return {
         **totals(view.warehouse, filters),
         "metrics": figures(view, view.series, filters),
+        "corrected": corrected_scores(view, filters),
         "coverage": coverage(view, filters),
         **{
             f"{name}s": dict(counts_by(view.warehouse, filters, name).iter_rows())

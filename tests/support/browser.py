@@ -25,8 +25,10 @@ def serving(*arguments, cwd=None):
     command = [*COMMAND, *map(str, arguments), "--port", str(port), "--no-browser"]
     with subprocess.Popen(command, cwd=cwd) as server:
         try:
+            deadline = time.monotonic() + 3 * PATIENCE_SECONDS  # the demo is built first
             while not _answers(url):
                 assert server.poll() is None, "The dashboard did not start."
+                assert time.monotonic() < deadline, "The dashboard does not answer."
                 time.sleep(0.1)
             yield url
         finally:

@@ -15,7 +15,6 @@ LESSER_ROLES = {
     "pipeline.jobs.studies.evaluating.hand_in": "reviewer",
     "pipeline.jobs.studies.evaluating.save_work": "reviewer",
     "pipeline.jobs.timeline_notes.*": "reviewer",
-    "pipeline.jobs.review.labels.mark_drawn": "reviewer",
     # Reading may bring these up to date. They hold nothing that the reader chose.
     "pipeline.jobs.publish.*": None,
     "pipeline.project.Project.key": None,

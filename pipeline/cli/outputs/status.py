@@ -1,11 +1,10 @@
-from collections.abc import Sequence
 from typing import Any
 
 from pipeline.cli.accounts import rejection_lines
 from pipeline.cli.output import print_table, show
 from pipeline.cli.outputs.common import show_coverage, show_traffic
 from pipeline.jobs.account import LISTED_REJECTIONS
-from pipeline.model.metric import title_of
+from pipeline.reports.status import runs_table
 
 
 def as_text(report: dict[str, Any]) -> None:
@@ -21,29 +20,10 @@ def as_text(report: dict[str, Any]) -> None:
         show(f"{report['waiting_for_messages']:,} conversations have details but no messages yet.")
     if report["runs"]:
         show()
-        counts = ["read", "new", "revised", "rejected", "judged", "failed"]
-        headings = [
-            "Started (UTC)",
-            "Command",
-            *(f">{title_of(name)}" for name in counts),
-            "Result",
-        ]
-        print_table(headings, (_run_row(run, counts) for run in report["runs"]))
+        print_table(*runs_table(report))
     if report["rejected"]:
         show(f"\nRejected rows: {report['rejected']:,}")
         for line in rejection_lines(
             report["rejected_rows"][:LISTED_REJECTIONS], report["rejected"]
         ):
             show(line)
-
-
-def _run_row(run: dict[str, Any], counts: Sequence[str]) -> list[str]:
-    account = run["account"] or {}
-    result = account.get("fault") or account.get("limit_reached") or "done"
-    figures = (f"{account[name]:,}" if account else "" for name in counts)
-    return [
-        f"{run['started_at']:%Y-%m-%d %H:%M}",
-        run["command"],
-        *figures,
-        result if account else "not finished",
-    ]

@@ -2,6 +2,7 @@ from typing import Any
 
 from pipeline.cli.output import print_table, show
 from pipeline.cli.outputs.common import Json, interval, show_coverage, show_traffic
+from pipeline.cli.outputs.corrected import corrected_json, show_corrected
 from pipeline.reports import wording
 
 LISTED_INTENTS = 10
@@ -18,10 +19,13 @@ def as_json(report: Json) -> Json:
             "change": figure.change
             and {**interval("difference", figure.change), "verdict": figure.verdict},
             "note": figure.note,
+            "corrected": corrected_json(report["corrected"].get(figure.series.metric))
+            if figure.series.source == "judge"
+            else None,
         }
         for figure in report["metrics"]
     ]
-    return {**report, "metrics": metrics}
+    return {**{k: v for k, v in report.items() if k != "corrected"}, "metrics": metrics}
 
 
 def as_text(report: dict[str, Any]) -> None:
@@ -43,6 +47,7 @@ def as_text(report: dict[str, Any]) -> None:
     ]
     has_change = any(row[-1] for row in rows)
     print_table(["", ">Mean", ">95% interval", ">n", "From previous period" * has_change], rows)
+    show_corrected([figure.series for figure in report["metrics"]], report["corrected"])
     show_coverage(report["coverage"])
     show()
     largest = list(report["intents"].items())[:LISTED_INTENTS]
