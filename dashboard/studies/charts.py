@@ -1,16 +1,16 @@
 import plotly.graph_objects as go
 
-from dashboard.charts.style import PEOPLE, TRAFFIC, figure, label, tint
+from dashboard.charts.style import PEOPLE, TRAFFIC, figure, label
 from pipeline.reports.studies.result import Result
 
 
 def preference_bar(result: Result) -> go.Figure:
-    """Prompts won and tied. Each part is written out, so colour is only an aid."""
+    """Prompts won and tied. All are people's choices, so the sides share their colour."""
     found, chart = result.preference, figure(70)
     parts = (
-        (result.sides[0], found.first, tint(PEOPLE, 0.3)),
-        ("Tie", found.ties, tint(TRAFFIC, 0.25)),
-        (result.sides[1], found.second, tint(PEOPLE, 0.65)),
+        (result.sides[0], found.first, PEOPLE),
+        ("Tie", found.ties, TRAFFIC),
+        (result.sides[1], found.second, PEOPLE),
     )
     for name, prompts, colour in parts:
         text = f"{label(name)}: {prompts}"
@@ -20,6 +20,8 @@ def preference_bar(result: Result) -> go.Figure:
             orientation="h",
             marker_color=colour,
             text=[text],
+            textfont={"color": "black", "size": 14},
+            marker_line={"color": "white", "width": 1},
             textposition="inside",
             insidetextanchor="middle",
             hovertext=[text],

@@ -17,7 +17,7 @@ from dashboard.studies.uploads import on_disk
 from pipeline.export.studies import prompts_workbook
 from pipeline.jobs.studies.creating import create_study, usual_policy
 from pipeline.jobs.studies.request import Request, read_tools
-from pipeline.model.comparison import Sides
+from pipeline.model.comparison import PERIOD, Sides
 from pipeline.model.errors import ChatgaugeError
 from pipeline.model.filters import Filters
 from pipeline.model.study import MOST_PROMPTS, USUAL_PROMPTS, Endpoint, Generation, SecondOpinion
@@ -83,7 +83,8 @@ def show_design(data: Data, taken: Collection[str]) -> None:
 
 
 def _sides(data: Data, taken: Collection[str]) -> Request:
-    asked = st.query_params
+    # A period has no replies of its own to compare.
+    asked = {} if st.query_params.get("by") == PERIOD else st.query_params.to_dict()
     by_column, *side_columns = st.columns(3)
     ways = list(dict.fromkeys([asked.get("by", "model"), "model", "agent", *data.query(tag_names)]))
     by = by_column.selectbox("Compare by", ways)

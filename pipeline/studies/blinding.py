@@ -39,7 +39,8 @@ def shuffled(seed: int, purpose: str, items: Iterable[int]) -> list[int]:
 
 def names_of(sealed: Sealed) -> NameRemover:
     endpoints = sealed.generation.endpoints if sealed.generation else ()
-    return NameRemover([*sealed.sides, *(endpoint.model for endpoint in endpoints)])
+    names = [*sealed.sides, *(endpoint.model for endpoint in endpoints)]
+    return NameRemover(names, are_models=sealed.by == "model")
 
 
 class Blinder:

@@ -29,6 +29,7 @@ _COLUMNS = {
     "intent": spellings("intent category topic"),
     "side": (*USUAL_COLUMNS["model"], *spellings("side variant system agent version")),
     "reply": USUAL_COLUMNS["answer"],
+    "side_0": spellings("model_a model_1"),
 }
 
 
@@ -103,6 +104,12 @@ def _rows(
         raise MissingColumn(table, ["prompt"], ["prompt", "reply_a", "reply_b"])
     if places.get("input") == places.get("prompt"):
         places.pop("input", None)
+    if (
+        "0" in places
+        and column_name(sides[0]) in column_name(table.header[places["0"]])
+        and len(sides[0]) > 1
+    ):
+        places.pop("side_0", None)  # columns that are named after the sides never change places
     if "history" in places and places["history"] == places.get("facts"):
         # "Context" is the conversation so far in some files, and reference text in others.
         del places["history" if "prompt" in places else "facts"]
@@ -130,6 +137,8 @@ def _entry(
     prompt = "\n\n".join(filter(None, [cells.get("prompt"), cells.get("input")]))
     listed = read_nested(facts := cells.get("facts", ""))
     replies = {side: cells.get(str(side), "") for side in (0, 1)}
+    if column_name(cells.get("side_0", "")) == column_name(sides[1]) != "":
+        replies = {0: replies[1], 1: replies[0]}  # the file says that its A is our second side
     if not any(replies.values()) and cells.get("side") and "reply" in cells:
         # Other models' rows are passed over; a side with no rows is caught later.
         named = column_name(cells["side"])

@@ -7,7 +7,7 @@ signature goes without trace, and every other name becomes the same placeholder.
 import re
 from collections.abc import Iterable
 
-from pipeline.prepare.privacy.words import is_listed
+from pipeline.prepare.privacy.words import is_listed, word_set
 
 PLACEHOLDER = "[AI]"
 
@@ -21,6 +21,9 @@ _MODELS = r"""(?:chat[ -]|[a-z]{1,12})?gpt | open[ ]?ai | o[134]-(?:mini|pro|pre
 # Also things that people buy and places where they live, so only with a version.
 _WITH_VERSION = "sonnet|opus|haiku|phi|palm|glm|kimi|ernie|olmo|jamba"
 _BY_CONTEXT = "bard|kimi|ernie|sonnet|opus|haiku|phi|nova|falcon|granite|o[134]"
+_ROLES = word_set("""
+    old new current next previous before after first second control baseline candidate test live
+    prod production default base small large fast good bad model assistant bot agent support""")
 _MAKERS = "google|meta|microsoft|amazon|apple|nvidia|ibm|alibaba(?:[ ]cloud)?|baidu|bytedance"
 _EDITIONS = """mini|nano|turbo|pro|flash|lite|ultra|max|large|medium|small|instruct|chat|preview
     |latest|sonnet|opus|haiku|ai"""
@@ -67,19 +70,20 @@ _CUT = "\0"
 
 
 class NameRemover:
-    def __init__(self, own_names: Iterable[str] = ()) -> None:
+    def __init__(self, own_names: Iterable[str] = (), *, are_models: bool = True) -> None:
         """`own_names` are a study's sides and endpoint models."""
         always, by_context = list[str](), [_BY_CONTEXT]
-        for name in own_names:
-            for spelling in {name, name.rpartition("/")[2]}:
-                words = re.findall(r"[^\W\d_]+|\d+", spelling.casefold())
-                if not words or all(word.isdigit() for word in words) or len(spelling) < 2:
-                    continue  # "2" and "B" are everywhere, and name nobody
-                whole = r"[-_./: ]?".join(map(re.escape, words))
-                # An agent called "billing" must not take that word out of every answer.
-                (by_context if len(words) == 1 and _is_common(words[0]) else always).append(whole)
-                if len(words) > 1 and len(stem := words[0]) > 2 and not stem.isdigit():
-                    (by_context if _is_common(stem) else always).append(re.escape(stem))
+        for spelling in {part for name in own_names for part in (name, name.rpartition("/")[2])}:
+            words = re.findall(r"[^\W\d_]+|\d+", spelling.casefold())
+            if len(spelling) < 2 or all(word.isdigit() for word in words):
+                continue  # "2" and "B" are everywhere, and name nobody
+            # An agent called "billing" must not take that word out of every answer.
+            is_plain = spelling.replace(" ", "").isalpha() and all(
+                word in _ROLES or (not are_models and _is_common(word)) for word in words
+            )
+            (by_context if is_plain else always).append(r"[-_./: ]?".join(map(re.escape, words)))
+            if len(words) > 1 and len(stem := words[0]) > 2 and not stem.isdigit():
+                (by_context if _is_common(stem) else always).append(re.escape(stem))
         always = [*sorted(always, key=len, reverse=True), _MODELS]
         self._anywhere = _compiled(
             rf"{_START}(?:{'|'.join(always)}|(?:{_WITH_VERSION})(?=[- ]?\d)){_VERSION}{_END}"

@@ -21,7 +21,7 @@ from tests.studies.conftest import (
 )
 from tests.support.workspace import chat
 
-REMOVER = NameRemover(["wombat-1", "billing", "team/Zorb-Chat-7B", "B", "2"])
+REMOVER = NameRemover(["wombat-1", "billing", "team/Zorb-Chat-7B", "B", "2"], are_models=False)
 
 
 @pytest.mark.parametrize(
@@ -56,6 +56,13 @@ def test_a_model_or_maker_goes_from_an_answer_and_the_rest_stays(answer, shown):
 )
 def test_ordinary_words_are_left_alone(answer):
     assert REMOVER.from_answer(answer) == answer
+
+
+def test_a_model_called_by_a_word_goes_too_unless_the_word_is_only_its_role():
+    assert (
+        NameRemover(["alpha", "new"]).from_answer("Ask alpha for a new one.")
+        == "Ask [AI] for a new one."
+    )
 
 
 def test_removal_leaves_no_mark_that_only_one_side_has(project):

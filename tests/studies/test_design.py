@@ -52,6 +52,7 @@ def looked_up(id_, question, **fields):
     [
         {"a.csv": f"\ufeffMy study\nQuestion;Response B;Response A\nWhere?;{GOOD};{POOR}"},
         {"a.tsv": f"prompt\tmodel\treply\nWhere?\tQuokka-2\t{GOOD}\nWhere?\twombat-1\t{POOR}"},
+        {"a.csv": f"prompt|model_a|model_b|a|b\nWhere?|quokka-2|wombat-1|{GOOD}|{POOR}"},
         {"a.json": json.dumps([{"instruction": "Where?", "response1": POOR, "response2": GOOD}])},
         {
             "a.jsonl": json.dumps({"id": 1, "messages": [{"role": "user", "content": "Where?"}]}),

@@ -135,7 +135,8 @@ def _dimensions(title: str, sides: Sequence[str], found: Sequence[DimensionResul
     return Section(
         title,
         f"From 1 to 5, where 5 is best. The difference is {sides[1]} minus {sides[0]}, prompt by "
-        f"prompt; n = {found[0].difference.n}. Better allows for testing {len(found)} at once.",
+        f"prompt; n = {found[0].difference.n}. With {len(found)} dimensions, an interval can just "
+        "miss zero by chance, so it takes more than that to be called better.",
         ["", f">{sides[0]}", f">{sides[1]}", ">Difference", ">95% interval", "Better"],
         [
             (
