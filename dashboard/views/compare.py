@@ -17,6 +17,7 @@ from dashboard.components.links import page_at
 from dashboard.components.text import Tone, chip, plain, results_table, tag
 from dashboard.data import Data
 from pipeline.export.comparison import comparison_report
+from pipeline.model.comparison import PERIOD
 from pipeline.model.filters import Filters
 from pipeline.reports.compare import compare, compare_segments
 from pipeline.reports.comparison import phrases, verdict
@@ -69,11 +70,13 @@ def _next_steps(data: Data, result: Comparison) -> None:
         on_click="ignore",
     )
     if verdict.is_unsettled(result):
+        # A study sets two assistants' replies against each other, and a period is no assistant.
+        sides = {} if result.sides.by == PERIOD else asdict(result.sides)
         st.page_link(
             page_at("studies"),
             label="Start a blind study",
             icon=":material/visibility_off:",
-            query_params={"new": "1", **asdict(result.sides)},
+            query_params={"new": "1", **sides},
         )
 
 

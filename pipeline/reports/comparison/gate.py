@@ -35,20 +35,24 @@ def gate(result: Comparison) -> Gate:
 
 
 def _unmeasured(result: Comparison) -> list[str]:
-    """People's labels and surveys are often few, so they hold it up only if nothing else tells."""
     has_answer = any(not d.obstacle for d in result.deciding)
-    needed = ("judge", "outcome")
-    blocked = [
+    lines = [
         f"{short_title(d.series)}: {OBSTACLES[d.obstacle]}."
         for d in result.deciding
-        if d.obstacle and (not has_answer or (d.primary and d.series.source in needed))
+        if d.obstacle and (not has_answer or _is_missed(d))
     ]
-    blocked += [AWAITS_JUDGE] * result.awaits_judge
-    return blocked + [
+    lines += [
         f"{short_title(one)}: measured on one side only."
         for one in result.one_sided
-        if one.primary and one.source in needed
+        if one.primary and one.source in ("judge", "outcome")
     ]
+    return lines + [AWAITS_JUDGE] * result.awaits_judge
+
+
+def _is_missed(d: Difference) -> bool:
+    """Labels and some outcomes are always few, and would hold up every release."""
+    is_blocked_outcome = d.series.source == "outcome" and d.obstacle != "too_few"
+    return d.primary and (d.series.source == "judge" or is_blocked_outcome)
 
 
 def _without_direction(moved: list[Difference]) -> list[str]:
