@@ -1,5 +1,6 @@
 """Charts over time."""
 
+from calendar import monthrange
 from collections.abc import Sequence
 from datetime import date, datetime, time, timedelta
 from textwrap import wrap
@@ -37,7 +38,7 @@ def trend_line(
         customdata=points["n"].to_list(),
         mode="lines+markers",
         line={"color": colour, "width": 2},
-        marker_size=5,
+        marker_size=7,
         hovertemplate=f"%{{x|%b %d}}: %{{y:{number}}} (n = %{{customdata:,}})<extra></extra>",
     )
     _mark(chart, marks, points["period"].to_list())
@@ -63,6 +64,17 @@ def shaded(chart: go.Figure, first: date, last: date) -> go.Figure:
     start, end = (datetime.combine(day, time()) for day in (first, last))
     half = timedelta(hours=12)
     return chart.add_vrect(start - half, end + half, fillcolor=tint(BAD, 0.1), line_width=0)
+
+
+def point_of(chart: go.Figure, trace: int, point: int) -> tuple[str, date]:
+    """The name of the line, and the day."""
+    return chart.data[trace].name, chart.data[trace].x[point]
+
+
+def last_day_of(start: date, grain: str) -> date:
+    if grain == "month":
+        return start.replace(day=monthrange(start.year, start.month)[1])
+    return start + timedelta(6 if grain == "week" else 0)
 
 
 def _mark(chart: go.Figure, marks: Sequence[tuple[date, str]], days: Sequence[date]) -> None:

@@ -5,8 +5,10 @@ from typing import Literal
 
 import streamlit as st
 
-from dashboard.components.links import page_at
-from dashboard.components.text import plain
+from dashboard.components.links import conversations_url, link, page_at
+from dashboard.components.text import counted, plain, tag
+from dashboard.components.worst import worst_url
+from pipeline.model.condition import FLAGGED
 from pipeline.reports import alert_wording, wording
 from pipeline.reports.alerts import Alert
 from pipeline.reports.summary import Figure
@@ -37,7 +39,7 @@ def show_alerts(alerts: Sequence[Alert]) -> None:
 def show_volume(conversations: int, flagged: int, before: int) -> None:
     change = f"{conversations / before - 1:+.1%}" if before else None
     st.metric("Conversations", f"{conversations:,}", change, delta_color="off")
-    st.caption(f"{flagged:,} flagged")
+    st.html(tag("div", link(conversations_url(FLAGGED), f"{flagged:,} flagged"), css="muted"))
 
 
 def show_figure(figure: Figure) -> None:
@@ -54,4 +56,5 @@ def show_figure(figure: Figure) -> None:
         delta_description=judgement if change else None,
         help="\n\n".join(plain(text) for text in explained if text),
     )
-    st.caption(f"{wording.interval(series, estimate)}  \nn = {estimate.n:,}")
+    behind = link(worst_url(series), counted(estimate.n, "conversation"))
+    st.html(tag("div", tag("div", wording.interval(series, estimate)), behind, css="muted"))

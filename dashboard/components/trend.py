@@ -5,8 +5,9 @@ from typing import get_args
 
 import streamlit as st
 
-from dashboard.charts.trends import trend_line
-from dashboard.components.chart import show_chart
+from dashboard.charts.trends import last_day_of, trend_line
+from dashboard.components.chart import linked_chart
+from dashboard.components.worst import worst_url
 from dashboard.data import Data
 from pipeline.model.filters import Filters
 from pipeline.model.series import Series
@@ -24,13 +25,16 @@ def show_trend(
 ) -> None:
     card = st.card("Trend", caption="The band is the 95% interval.")
     with card.header_extras:
-        chosen = st.selectbox(
+        titled = {one.title: one for one in series}
+        title = st.selectbox(
             "Measure",
-            series,
-            format_func=lambda s: s.title,
+            titled,
             label_visibility="collapsed",
             width=220,
+            key="trend",
+            bind="query-params",
         )
+        chosen = titled[title]
         days = (last - first).days + 1
         # Daily points of a few conversations each would show only noise.
         by_week = days > MOST_DAYS or (days > 14 and n < FEWEST_A_DAY * days)
@@ -41,11 +45,20 @@ def show_trend(
             format_func="By {}".format,
             label_visibility="collapsed",
             width=120,
+            key="grain",
+            bind="query-params",
         )
     points = data.report(trend, chosen, filters, grain)
     marks = marks_of(data, chosen, first, last)
+    starts = points["period"]
     with card:
-        show_chart(trend_line(points, chosen, marks), "trend")
+        linked_chart(
+            trend_line(points, chosen, marks),
+            "trend",
+            lambda _, i: worst_url(
+                chosen, days=(max(starts[i], first), min(last_day_of(starts[i], grain), last))
+            ),
+        )
 
 
 def marks_of(data: Data, series: Series, first: date, last: date) -> list[tuple[date, str]]:

@@ -12,15 +12,15 @@ from pydantic import TypeAdapter, ValidationError
 
 from pipeline.jobs.publish import warehouse_folder
 from pipeline.project import Project
-from pipeline.warehouse.reader import Manifest
 
 T = TypeVar("T")
 
 
 def remembered(
-    project: Project, manifest: Manifest, name: str, kind: type[T], derive: Callable[[], T]
+    project: Project, source: object, name: str, kind: type[T], derive: Callable[[], T]
 ) -> T:
-    sources = (version("chatgauge"), manifest.model_dump_json(), project.settings.model_dump_json())
+    """The result is kept until `source`, the settings or the release changes."""
+    sources = (version("chatgauge"), source, project.settings.model_dump_json())
     digest = sha256(repr(sources).encode()).hexdigest()
     path = warehouse_folder(project) / f"alerts-{name}-{digest}.json"
     shape = TypeAdapter(kind)

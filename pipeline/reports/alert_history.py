@@ -35,7 +35,7 @@ class History:
 
 def history(view: View) -> History:
     return remembered(
-        view.project, view.warehouse.manifest, "findings", History, lambda: _derive(view)
+        view.project, view.warehouse.manifest, "history", History, lambda: _derive(view)
     )
 
 
@@ -57,7 +57,12 @@ def _derive(view: View) -> History:
     watched = _watched(view)
     sums = _sums(view, watched, Place(), traffic)
     days = dict(sums.group_by("series").agg(pl.n_unique("day")).iter_rows())
-    found = findings(watched, sums, _judge_offsets(view, watched), traffic)
+    inputs = sums, _judge_offsets(view, watched), traffic
+    # A saved label publishes anew, but seldom changes these. Their last digits vary by run.
+    source = watched, [f.cast({pl.Float64: pl.Float32}).hash_rows().sum() for f in inputs]
+    found = remembered(
+        view.project, source, "findings", list[Finding], lambda: findings(watched, *inputs)
+    )
     return History(
         [
             replace(one, examples=tuple(worst_conversations(view.warehouse, one)["id"]))

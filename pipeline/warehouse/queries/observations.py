@@ -62,7 +62,7 @@ SIGNALS: dict[Series, ColumnElement[Any]] = {
 
 
 def available_series(warehouse: Warehouse, metrics: Mapping[str, Metric]) -> list[Series]:
-    """Every series with data: the judge's, outcomes, people's, then the signals."""
+    """Those with data: the judge's, outcomes, people's, the local judge's, then the signals."""
     found = warehouse.fetch(
         select(
             _r.metric,
@@ -75,7 +75,8 @@ def available_series(warehouse: Warehouse, metrics: Mapping[str, Metric]) -> lis
         .group_by(_r.metric, _r.source)
     )
     series = [_series(row, metrics) for row in found.iter_rows(named=True)]
-    sources, names = ["judge", "outcome", "human", "survey"], [*metrics, *sorted(found["metric"])]
+    sources = ["judge", "outcome", "human", "survey", "local"]
+    names = [*metrics, *sorted(found["metric"])]
     series.sort(key=lambda s: (sources.index(s.source), names.index(s.metric)))
     counts = (func.count(value).label(one.metric) for one, value in SIGNALS.items())
     known = warehouse.fetch(select(*counts).select_from(conversation_facts))
@@ -102,6 +103,7 @@ def _series(row: Mapping[str, Any], metrics: Mapping[str, Metric]) -> Series:
         "The survey answer, from 0 to 10." if row["source"] == "survey" else metric.definition,
         is_rate=metric.scale is None,
         bounds=metric.scale or (0, 1),
+        step=float(row["source"] != "local"),
         higher_is_better=True,
         primary=metric.primary,
         of_all_traffic=row["source"] != "human" or row["has_random"],
