@@ -12,6 +12,7 @@ from pipeline.warehouse.queries.traffic import counts_by
 
 ALL_DATES, CUSTOM = "All dates", "Custom"
 _RECENT_DAYS = {"Last 7 days": 7, "Last 30 days": 30, "Last 90 days": 90}
+PAGE_PARAMETER = "p"
 _USUAL_DATES = "Last 30 days"
 _PICKS = ("agent", "model", "intent")
 
@@ -25,6 +26,7 @@ def sidebar_filters(data: Data) -> Filters:
                 data.query(counts_by, Filters(), name)[name].sort().to_list(),
                 placeholder="All",
                 key=name,
+                on_change=_to_first_page,
                 bind="query-params",
                 persist_state="session",
             )
@@ -59,6 +61,10 @@ def dates_in_words(first: date, last: date) -> str:
     return f"{first:%b %d}{f', {first.year}' * (first.year != last.year)} to {last:%b %d, %Y}"
 
 
+def _to_first_page() -> None:
+    st.query_params.pop(PAGE_PARAMETER, None)
+
+
 def _of_the_frame() -> AbstractContextManager[None]:
     """Streamlit drops a page's own parameters on the way to another, and on the way back."""
     run = get_script_run_ctx()
@@ -77,6 +83,7 @@ def _dates(data: Data) -> tuple[date | None, date | None]:
         index=list(_RECENT_DAYS).index(_USUAL_DATES),
         help="Counted back from the newest conversation.",
         key="dates",
+        on_change=_to_first_page,
         bind="query-params",
         persist_state="session",
     )
@@ -89,6 +96,7 @@ def _dates(data: Data) -> tuple[date | None, date | None]:
         (days[0], days[-1]),
         format="YYYY-MM-DD",
         key="range",
+        on_change=_to_first_page,
         bind="query-params",
         persist_state="session",
     )

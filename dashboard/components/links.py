@@ -1,9 +1,8 @@
 """Ways from one page to another. Each is one step, which the browser's back button undoes."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from datetime import date
-from html import escape
 from pathlib import Path
 from typing import TypedDict, Unpack
 from urllib.parse import urlencode
@@ -61,8 +60,7 @@ def conversation_url(id_: str, metric: str = "") -> str:
 
 def link(url: str, *children: object, css: str = "") -> Html:
     """For a cell of a table, or a number in a sentence."""
-    inside = tag("span", *children)
-    return Html(f'<a class="go {css}" href="{escape(url)}">{inside}</a>')
+    return tag("a", *children, css=f"go {css}", href=url)
 
 
 def link_button(label: str, url: str) -> None:
@@ -83,18 +81,22 @@ def open_conversations(*conditions: Condition, **wanted: Unpack[Wanted]) -> None
 
 
 def go_to(url: str) -> None:
-    run_script(f"{_SCRIPT}chatgaugeGo({json.dumps(url)}); // {uuid4()}")
+    _run_script(f"chatgauge.go({json.dumps(url)}); // {uuid4()}")
+
+
+def scroll_to(*selectors: str, again_for: Hashable) -> None:
+    """To the first that the page has. Until `again_for` changes, the reader is left in peace."""
+    _run_script(f"chatgauge.scrollTo({json.dumps(selectors)}); // {hash(again_for)}")
 
 
 def follow_links() -> None:
     """Once on every page. Without it, a link loads the whole dashboard again."""
     st.html(Path(__file__).with_suffix(".css"))
-    run_script(_SCRIPT)
+    st.html(Path(__file__).with_name("transcript.css"))
+    _run_script("")
 
 
-apply_wanted_filters = follow_links
-
-
-def run_script(script: str) -> None:
+def _run_script(script: str) -> None:
     """It runs when it first appears, and again whenever its text changes."""
-    st.html(f'<span class="unseen"></span><script>{script}</script>', unsafe_allow_javascript=True)
+    html = f'<span class="unseen"></span><script>{_SCRIPT}{script}</script>'
+    st.html(html, unsafe_allow_javascript=True)

@@ -23,9 +23,10 @@ def plain(text: str) -> str:
     return _PUNCTUATION.sub(r"\\\g<0>", " ".join(text.split()))
 
 
-def tag(name: str, *children: object, css: str = "") -> Html:
+def tag(name: str, *children: object, css: str = "", href: str = "") -> Html:
     inside = "".join(c if isinstance(c, Html) else escape(str(c)) for c in children)
-    return Html(f'<{name} class="{css}">{inside}</{name}>')
+    address = href and f' href="{escape(href)}"'
+    return Html(f'<{name} class="{css}"{address}>{inside}</{name}>')
 
 
 def chip(text: str, tone: Tone = "") -> Html:

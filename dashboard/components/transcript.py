@@ -1,13 +1,15 @@
 """A conversation as a chat, and the ratings beside it. Each is one element, for speed."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
+from dashboard.components.markup import NO_QUERY, formatted, marked
+from dashboard.components.markup import said as said
 from dashboard.components.text import Html, Tone, chip, muted, tag
 from pipeline.model.conversation import Message
 from pipeline.model.metric import FAIL, SUCCESS, Metric, title_of
 from pipeline.model.rating import Rating
+from pipeline.model.search import Query
 from pipeline.model.series import SIGNAL_WORDS
 from pipeline.reports.conversation import Cell
 
@@ -19,19 +21,26 @@ _SELECTIONS = {
     "corrected": "correction",
     "settled": "settled a disagreement",
 }
-_PLACEHOLDER = re.compile(r"(\[[A-Z_]+_\d+\])")
 
 
 def chat(
     messages: Sequence[Message],
     evidence: Mapping[str, int] | None = None,
     cells: Sequence[Cell] = (),
+    query: Query = NO_QUERY,
+    asked: Sequence[str] = (),
 ) -> Html:
-    """Each signal and each failure is named under the message that shows it."""
+    """Each signal and each failure is named under the message that shows it.
+
+    `asked` names the metrics and signals that the reader came for.
+    """
+    places = {**(evidence or {})}
     shown, cited = defaultdict(list), defaultdict(list)
     for cell in cells:
         if turn := _cited_turn(cell.metric, cell.verdict):
             cited[turn - 1].append(title_of(cell.metric.name))
+            places[cell.metric.name] = turn - 1
+    sought = next((places[name] for name in asked if name in places), None)
     for position, titles in cited.items():
         shown[position].append(
             chip(f"Message {position + 1} fell short: {', '.join(titles)}", "bad")
@@ -40,10 +49,11 @@ def chat(
         shown[position].append(chip(SIGNAL_WORDS[signal], _SIGNAL_TONES.get(signal, "bad")))
     parts: list[Html] = []
     for position, message in enumerate(messages):
-        own = list(_parts(message))
+        own = list(_parts(message, query))
         if position in shown:
             own.append(tag("div", *shown[position], css=f"evidence {message['role']}"))
-        parts += [tag("div", *own, css="chat cited")] if position in cited else own
+        css = " cited" * (position in cited) + " sought" * (position == sought)
+        parts += [tag("div", *own, css=f"chat{css}")] if css else own
     return tag("div", *parts, css="chat")
 
 
@@ -73,30 +83,28 @@ def peoples_ratings(ratings: Sequence[tuple[Metric, Rating]], revision: int) -> 
     )
 
 
-def _parts(message: Message) -> Iterator[Html]:
+def _parts(message: Message, query: Query) -> Iterator[Html]:
     role, text = message["role"], message["content"] or ""
-    if role in ("tool", "system"):
-        yield _folded("Tool result" if role == "tool" else "System", text)
+    if role == "system":
+        yield _folded("System", text, NO_QUERY)
+    elif role == "tool":
+        yield _folded("Tool result", text, query)
     elif text or "tool_calls" not in message:
+        # Users seldom mean an asterisk as Markdown, but they do paste code.
+        show = formatted if role == "assistant" or "```" in text else said
         yield tag(
             "div",
             muted("A person, after a hand-off" if message.get("human") else role.title()),
-            said(text),
+            show(text, query),
             css=f"bubble {role}",
         )
     for call in message.get("tool_calls", ()):
-        yield _folded(f"Calls {call['function']['name']}", call["function"]["arguments"])
+        yield _folded(f"Calls {call['function']['name']}", call["function"]["arguments"], query)
 
 
-def said(text: str) -> Html:
-    pieces = enumerate(_PLACEHOLDER.split(text))
-    return tag(
-        "div", *(tag("span", p, css="masked") if i % 2 else p for i, p in pieces), css="said"
-    )
-
-
-def _folded(title: str, text: str) -> Html:
-    return tag("details", tag("summary", tag("b", title), " ", text[:SUMMARY_CHARS]), said(text))
+def _folded(title: str, text: str, query: Query) -> Html:
+    summary = tag("summary", tag("b", marked(title, query)), " ", text[:SUMMARY_CHARS])
+    return tag("details", summary, said(text, query))
 
 
 def _rating(

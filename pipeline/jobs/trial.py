@@ -17,7 +17,7 @@ from pipeline.model.metric import Metric
 from pipeline.project import Project
 from pipeline.store.conversations import read_conversation
 from pipeline.store.runs import Spend, finish_run, spend_of_run, start_run
-from pipeline.warehouse.queries.traffic import list_conversations
+from pipeline.warehouse.queries.listing import Selection, selected_rows
 
 SIZE = 10
 
@@ -34,8 +34,8 @@ def try_metric(project: Project, metric: Metric, filters: Filters) -> tuple[list
     """Half are the worst flagged and half the newest, so that both verdicts are likely to show."""
     warehouse = open_warehouse(project)
     worst, newest = (
-        list_conversations(warehouse, filters, "", worst_first, 0, size)
-        for worst_first, size in ((True, SIZE // 2), (False, SIZE))
+        selected_rows(warehouse, Selection(filters, order=order), 0, size)
+        for order, size in (("flagged", SIZE // 2), ("newest", SIZE))
     )
     openings = dict([*worst.select("id", "opening").rows(), *newest.select("id", "opening").rows()])
     with project.only_run():

@@ -11,6 +11,7 @@ from pipeline.model.series import Series
 Kind = Literal["judge", "human", "survey", "local", "outcome", "signal", "tag", "fact"]
 
 YES, NO = "yes", "no"
+ANY_METRIC = "*"
 # In brackets, as a metric may have a choice of the same name.
 FAILED, PENDING, INAPPLICABLE = "(failed)", "(pending)", "(not_applicable)"
 STATUSES = (INAPPLICABLE, PENDING, FAILED)
@@ -49,6 +50,10 @@ class Condition:
     @property
     def is_range(self) -> bool:
         return self.low is not None or self.high is not None
+
+    @property
+    def has_scores(self) -> bool:
+        return self.kind not in ("tag", "fact") and self.name != ANY_METRIC
 
     def __str__(self) -> str:
         ends = ("" if end is None else digits(end) for end in (self.low, self.high))

@@ -14,6 +14,7 @@ from pipeline.model.prepared import Masked, Prepared
 from pipeline.model.series import RETURN_DAYS
 from pipeline.store.conversations import METADATA, Stored, find_seen, find_stored
 from pipeline.store.database import Store, upsert
+from pipeline.store.search import index, unindex
 from pipeline.store.tables import conversation, link, seen_record, transcript, waiting_facts
 
 Arrival = Literal["new", "revised", "duplicates", "waiting"]
@@ -37,6 +38,7 @@ class _Writer:
         self._seen = find_seen(connection, [item.origin.record_digest for item in batch])
         ids = {id_ for item in batch for id_ in (item.masked.conversation.id, *item.origin.absorbs)}
         self._stored = find_stored(connection, ids)
+        self._known = set(self._stored)
         self._rows: dict[Table, list[dict[str, Any]]] = {
             table: [] for table in (conversation, transcript, waiting_facts, seen_record, link)
         }
@@ -77,8 +79,11 @@ class _Writer:
         return "revised" if was_known else "new"
 
     def write(self) -> None:
+        texts = {row["conversation_id"]: row["messages"] for row in self._rows[transcript]}
+        unindex(self._connection, self._known & texts.keys())
         for table, rows in self._rows.items():
             upsert(self._connection, table, rows)
+        index(self._connection, texts)
         arrived = waiting_facts.c.conversation_id.in_(
             [row["id"] for row in self._rows[conversation]]
         )
@@ -87,6 +92,7 @@ class _Writer:
     def _absorb(self, id_: str, leads_here: dict[str, Any]) -> None:
         if id_ in self._stored:
             self.touched.append(self._stored[id_].placed_at)
+            unindex(self._connection, [id_])
         for column in (
             waiting_facts.c.conversation_id,
             transcript.c.conversation_id,

@@ -10,6 +10,7 @@ from pipeline.model.measures import Measures
 from pipeline.model.prepared import Masked
 from pipeline.store.database import Store
 from pipeline.store.local_judge import clear_local_scores, local_model
+from pipeline.store.search import index, unindex
 from pipeline.store.snapshot import mark_all_dirty
 from pipeline.store.tables import (
     conversation,
@@ -72,6 +73,7 @@ def replace_waiting_facts(connection: Connection, masked: Masked) -> None:
 def replace_conversation(connection: Connection, masked: Masked, measures: Measures) -> None:
     """The revision and the hashes of the raw text stay: nobody said anything new."""
     text = masked.conversation
+    unindex(connection, [text.id])
     connection.execute(
         conversation.update()
         .where(conversation.c.id == text.id)
@@ -82,6 +84,7 @@ def replace_conversation(connection: Connection, masked: Masked, measures: Measu
         .where(transcript.c.conversation_id == text.id)
         .values(messages=text.messages, placeholders=masked.placeholders)
     )
+    index(connection, {text.id: text.messages})
     # The judge's few words for a flaw are not worth masking again: its reasons stand in for them.
     connection.execute(rating.update().where(rating.c.conversation_id == text.id).values(flaw=None))
 

@@ -1,9 +1,9 @@
-"""Counts and lists of conversations."""
+"""Counts of conversations."""
 
 from typing import Any
 
 import polars as pl
-from sqlalchemy import ColumnElement, func, or_, select
+from sqlalchemy import ColumnElement, func, select
 
 from pipeline.model.filters import Filters
 from pipeline.warehouse.queries.scope import dimension, within
@@ -11,9 +11,6 @@ from pipeline.warehouse.reader import Warehouse
 from pipeline.warehouse.tables import conversation_facts
 
 _c = conversation_facts.c
-_LISTED = _c[
-    "id", "started_at", "day", "agent", "model", "intent", "turns", "opening", "flag_reasons"
-]
 
 
 def totals(warehouse: Warehouse, filters: Filters) -> dict[str, Any]:
@@ -45,27 +42,6 @@ def counts_by(warehouse: Warehouse, filters: Filters, *names: str) -> pl.DataFra
     )
 
 
-def count_listed(warehouse: Warehouse, filters: Filters, search: str) -> int:
-    return int(warehouse.fetch(select(func.count()).where(*_listed(filters, search))).item())
-
-
-def list_conversations(
-    warehouse: Warehouse, filters: Filters, search: str, worst_first: bool, page: int, size: int
-) -> pl.DataFrame:
-    newest = _c.day.desc(), _c.started_at.desc().nulls_last(), _c.id
-    order = (_c.severity.desc(), *newest) if worst_first else newest
-    query = select(*_LISTED).where(*_listed(filters, search)).order_by(*order)
-    return warehouse.fetch(query.limit(size).offset(page * size))
-
-
 def facts_of(warehouse: Warehouse, id_: str) -> dict[str, Any] | None:
     found = warehouse.fetch(select(conversation_facts).where(_c.id == id_))
     return found.row(0, named=True) if found.height else None
-
-
-def _listed(filters: Filters, search: str) -> list[ColumnElement[bool]]:
-    conditions = within(conversation_facts, filters)
-    if search := search.strip().lower():
-        texts = _c["id", "opening", "flag_reasons"]
-        conditions.append(or_(*(func.strpos(func.lower(text), search) > 0 for text in texts)))
-    return conditions
