@@ -53,6 +53,7 @@ def open_warehouse(project: Project) -> Warehouse:
 def storage_of(project: Project) -> Storage:
     if not (settings := project.settings.warehouse).is_server:
         return Files(warehouse_folder(project))
+    warehouse_folder(project).mkdir(exist_ok=True)  # alerts are still kept there
     url = database_url("warehouse", settings.url, settings.url_env)
     return server_at(url, project.metrics.values(), partial(project_id, project.store))
 
@@ -64,11 +65,6 @@ def warehouse_folder(project: Project) -> Path:
 def _publish(project: Project, progress: Progress) -> Manifest:
     store, storage = project.store, storage_of(project)
     old = _usable_manifest(project, storage)
-    with store.write() as c:  # SHIM
-        from pipeline.store.publications import project_identity, published_day  # SHIM
-
-        published_day.create(c, checkfirst=True)
-        project_identity.create(c, checkfirst=True)  # SHIM
     with store.read() as connection:
         dirty, stamps = read_dirty_days(connection), read_stamps(connection)
         if old and not dirty and old.stamps == stamps:
@@ -84,7 +80,6 @@ def _publish(project: Project, progress: Progress) -> Manifest:
     clear_dirty_days(store, list(dirty))
     if project.settings.warehouse.is_server:
         # Files from before the server would pass for current, should it be given up.
-        warehouse_folder(project).mkdir(exist_ok=True)
         Files(warehouse_folder(project)).discard()
     return manifest
 

@@ -24,7 +24,7 @@ class DatabaseSettings(Section):
 
 class ClusterSettings(Section):
     address: Text | None = None  # of a Dask scheduler
-    wait_seconds: float = Field(default=60, gt=0)  # for the scheduler, and for a worker
+    wait_seconds: float = Field(default=60, gt=0)  # for a worker, when it has none
 
     @field_validator("address")
     @classmethod

@@ -12,7 +12,6 @@ from pathlib import Path
 from typing import Any
 
 import distributed
-from distributed.comm import CommClosedError
 
 from pipeline.model.engine_settings import ClusterSettings
 from pipeline.model.errors import ChatgaugeError
@@ -24,6 +23,7 @@ from pipeline.prepare.workers import Pending, Workers
 
 # One process reads and stores. More batches than this would only take its memory.
 MOST_IN_FLIGHT = 32
+CONNECT_SECONDS = 30
 CHECK_EVERY_SECONDS = 2
 
 _KEPT = "Run again: what was stored is kept."
@@ -33,12 +33,12 @@ _KEPT = "Run again: what was stored is kept."
 def cluster_workers(settings: ClusterSettings) -> Iterator[Workers]:
     try:
         client: Any = distributed.Client(  # type: ignore[no-untyped-call]
-            settings.address, timeout=settings.wait_seconds, set_as_default=False
+            settings.address, timeout=CONNECT_SECONDS, set_as_default=False
         )
     except (OSError, ValueError, TypeError) as error:
         raise ChatgaugeError(
-            f"Cannot reach the Dask scheduler at {settings.address}: {error}. "
-            "Start it, or remove [cluster] to work on this machine."
+            f"Cannot reach the Dask scheduler at {settings.address}: "
+            f"{str(error) or 'no answer'}. Start it, or remove [cluster] to work on this machine."
         ) from None
     try:
         cluster = _Cluster(client, settings)
@@ -100,7 +100,7 @@ class _Cluster:
             raise ChatgaugeError(
                 f"Several Dask workers died on the same batch, perhaps for lack of memory. {_KEPT}"
             ) from None
-        except (OSError, CancelledError, CommClosedError, distributed.client.ClosedClientError):
+        except (OSError, CancelledError, distributed.client.ClosedClientError):
             raise ChatgaugeError(
                 f"Lost the Dask scheduler at {self._settings.address}. {_KEPT}"
             ) from None

@@ -68,6 +68,7 @@ def read_texts(
 ) -> dict[str, Conversation]:
     c = goldset_text.c
     query = select(c.conversation_id, c.conversation).where(c.goldset == name)
+    query = query.order_by(c.conversation_id)
     rows = connection.execute(query if only is None else query.where(c.conversation_id == only))
     return {id_: CONVERSATION.validate_python(text) for id_, text in rows}
 

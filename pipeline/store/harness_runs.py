@@ -39,6 +39,7 @@ def save_results(store: Store, goldset: str, results: Sequence[Result]) -> None:
 def read_results(connection: Connection, goldset: str, only: str | None = None) -> list[Result]:
     c = harness_result.c
     query = select(*c[_RESULT_FIELDS]).where(c.goldset == goldset)
+    query = query.order_by(*harness_result.primary_key)
     rows = connection.execute(query if only is None else query.where(c.conversation_id == only))
     return [
         Result(variant, id_, metric, value, confidence, reason, Usage(**usage))

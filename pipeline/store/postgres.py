@@ -21,7 +21,7 @@ WAIT_FOR_READERS_SECONDS = 10
 _OLDER_READERS = text("""
     SELECT count(*) FROM pg_stat_activity
     WHERE datname = current_database() AND pid <> pg_backend_pid() AND usesysid IS NOT NULL
-      AND age(backend_xmin) >= age(CAST(:now AS xid))
+      AND greatest(age(backend_xmin), age(backend_xid)) >= age(CAST(:now AS xid))
 """)
 
 
@@ -45,8 +45,14 @@ class Postgres:
         )
         # A lock ends with its connection. A run that went on without it could pay twice.
         for holder, thread in list(self._lock_holders.items()):
-            if thread == get_ident():
-                holder.exec_driver_sql("SELECT 1")
+            if thread != get_ident():
+                continue
+            if holder.invalidated:
+                raise ChatgaugeError(
+                    f"Cannot use {self.name}: the connection was lost. "
+                    "Try again: what was saved is kept."
+                )
+            holder.exec_driver_sql("SELECT 1")
 
     @contextmanager
     def lock(self, name: str, *, wait: bool) -> Iterator[bool]:

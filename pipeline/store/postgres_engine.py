@@ -25,22 +25,14 @@ _SESSION = {
     "jit": "off",  # compiling takes longer than these queries do
     **{f"tcp_{name}": value for name, value in _KEEPALIVES.items()},
 }
-# Connection, read-only server, login, database, schema, rights, resources, locks, shutdown, disk.
-_FAULT_CODES = (
-    "08",
-    "25006",
-    "28",
-    "2BP01",
-    "3D",
-    "3F",
-    "42501",
-    "53",
-    "54",
-    "55",
-    "57",
-    "58",
-    "XX",
-)
+# How the codes begin for faults of the server, as opposed to bugs in a statement.
+_FAULTS = {
+    "connection": ("08", "57"),
+    "login and rights": ("28", "42501", "25006"),
+    "database, schema and encoding": ("3D", "3F", "22P05"),
+    "a view in the way": ("2BP01",),
+    "disk, memory and locks": ("53", "54", "55", "58", "40P01", "XX"),
+}
 
 
 @lru_cache(4)  # the dashboard opens its project at every click
@@ -63,13 +55,12 @@ def engine_for(url: URL) -> Engine:
 
 def explain(error: Exception, url: URL) -> str | None:
     cause = error.orig if isinstance(error, DBAPIError) else error
-    # An error without a code did not come from the server.
-    code = getattr(cause, "sqlstate", None)
-    is_unreachable = not code and isinstance(
-        cause, psycopg.OperationalError | psycopg.InterfaceError
-    )
-    is_bad_option = not code and "connection option" in str(cause)
-    if not (is_unreachable or is_bad_option or (code or "").startswith(_FAULT_CODES)):
+    if code := getattr(cause, "sqlstate", None):
+        is_a_fault = any(code.startswith(codes) for codes in _FAULTS.values())
+    else:  # the server did not answer, or the URL has an unknown option
+        is_unreachable = isinstance(cause, psycopg.OperationalError | psycopg.InterfaceError)
+        is_a_fault = is_unreachable or "connection option" in str(cause)
+    if not is_a_fault:
         return None
     return (
         f"Cannot use {shown_name(url)}: {safe_cause(error, url)}. "

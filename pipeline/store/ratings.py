@@ -37,6 +37,7 @@ def read_ratings(
     connection: Connection, ids: Collection[str], source: Source | None = None
 ) -> list[Rating]:
     query = select(rating) if source is None else select(rating).where(rating.c.source == source)
+    query = query.order_by(*rating.primary_key)
     return [
         Rating(**row)
         for some in batched(ids)
@@ -93,5 +94,7 @@ def failure_reasons(connection: Connection, judge_version: str | None) -> dict[s
     query = select(rating.c.reason, count).where(
         rating.c.status == "failed", rating.c.judge_version == judge_version
     )
-    rows = connection.execute(query.group_by(rating.c.reason).order_by(count.desc()).limit(10))
+    rows = connection.execute(
+        query.group_by(rating.c.reason).order_by(count.desc(), rating.c.reason).limit(10)
+    )
     return dict(rows.all())

@@ -6,6 +6,8 @@ from sqlalchemy import ClauseElement, Compiled, Dialect, Double, Float, cast
 from sqlalchemy.dialects.postgresql.base import PGCompiler, PGDialect, PGTypeCompiler
 from sqlalchemy.sql import operators
 
+UNICODE = '"und-x-icu"'  # a collation of PostgreSQL's
+
 # Standard SQL, where ClickHouse's defaults depart from it.
 CLICKHOUSE_SETTINGS = {
     "aggregate_functions_null_for_empty": 1,
@@ -55,7 +57,7 @@ class _PostgresCompiler(_Compiler):
         # Of integers, these would be worked out in slow decimals.
         "avg": "avg(CAST({0} AS DOUBLE PRECISION))",
         "var_samp": "var_samp(CAST({0} AS DOUBLE PRECISION))",
-        "lower": 'lower(({0}) COLLATE "und-x-icu")',  # the columns' collation knows only A to Z
+        "lower": f"lower(({{0}}) COLLATE {UNICODE})",  # the columns' own knows only A to Z
         "md5": '(md5({0}) COLLATE "C")',
     }
 

@@ -13,7 +13,7 @@ from sqlalchemy.exc import DBAPIError
 from pipeline.model.errors import ChatgaugeError
 from pipeline.store.postgres import rewrite_tables
 from pipeline.store.postgres_engine import engine_for, explain
-from pipeline.warehouse.dialects import POSTGRES, compiled_for
+from pipeline.warehouse.dialects import POSTGRES, UNICODE, compiled_for
 from pipeline.warehouse.reader import Manifest, Month
 from pipeline.warehouse.server import MANIFEST_TABLE, Server
 
@@ -56,7 +56,9 @@ class PostgresTables(Server):
         with self._cursor() as cursor:
             cursor.adapters.register_loader("numeric", FloatLoader)  # sums of integers
             cursor.execute(f"SET LOCAL work_mem = '{_WORK_MEMORY}'")
-            rows = cursor.execute(str(compiled), compiled.params).fetchall()
+            if UNICODE in (query := str(compiled)) and not _has_collation(cursor, UNICODE):
+                query = query.replace(UNICODE, '"default"')
+            rows = cursor.execute(query, compiled.params).fetchall()
             given = [column.name for column in cursor.description or ()]
         # The order of a table's columns is that in which metrics came.
         names = given if set(given) == set(schema) else schema.names()
@@ -119,6 +121,10 @@ class PostgresTables(Server):
             if message := explain(error, self._url):
                 raise ChatgaugeError(message) from None
             raise
+
+
+def _has_collation(cursor: psycopg.ClientCursor[Any], name: str) -> bool:
+    return cursor.execute("SELECT to_regcollation(%s)", [name]).fetchall()[0][0] is not None
 
 
 def _copy(cursor: psycopg.ClientCursor[Any], table: str, frame: pl.DataFrame) -> int:

@@ -10,6 +10,8 @@ from pathlib import Path
 from unittest.mock import patch
 
 from pipeline.cli.app import main
+from pipeline.project import Project
+from pipeline.store.schema import every_table
 
 COMMAND = [sys.executable, "-c", "from pipeline.cli.app import main; main()"]
 
@@ -66,6 +68,10 @@ class Workspace:
     def configure(self, text):
         (self.folder / "chatgauge.toml").write_text(text, encoding="utf-8")
 
+    def add_settings(self, text):
+        with (self.folder / "chatgauge.toml").open("a", encoding="utf-8") as file:
+            file.write(f"\n{text}\n")
+
     def use_judge(self, server, extra="", model="test-model"):
         self.configure(f'[judge]\nmodel = "{model}"\nbase_url = "{server.url}"\n{extra}')
 
@@ -90,6 +96,14 @@ class Workspace:
 
     def facts(self):
         return {row["id"]: row for row in self.exported("facts")}
+
+    def stored_rows(self):
+        """By table, on any engine."""
+        with Project(self.folder).store.read() as connection:
+            return {
+                name: connection.execute(table.select().order_by(*table.primary_key)).all()
+                for name, table in every_table().items()
+            }
 
     def stored_bytes(self):
         return b"".join(path.read_bytes() for path in self.folder.rglob("*") if path.is_file())
