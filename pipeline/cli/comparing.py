@@ -61,9 +61,9 @@ def compare(
     result = compare_sides(view, Sides(by, a, b), date_filters(first, last), adjust)
     if html:
         from pipeline.export.comparison import comparison_report
+        from pipeline.saving import save_whole
 
-        html.parent.mkdir(parents=True, exist_ok=True)
-        html.write_text(comparison_report(view, result), encoding="utf-8")
+        save_whole(html, comparison_report(view, result).encode())
         say(f"Wrote {html}.")
     if as_json:
         print_json(comparison.as_json(result))
