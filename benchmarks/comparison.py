@@ -1,6 +1,6 @@
 """How often `compare` is wrong, in simulated worlds, the demo and public data.
 
-uv run python -m benchmarks.comparison simulated [DRAWS] [WORD…]  the worlds with a WORD in their name
+uv run python -m benchmarks.comparison simulated [DRAWS] [WORD…]  only worlds named with a WORD
 uv run python -m benchmarks.comparison demo [SEEDS]
 uv run python -m benchmarks.comparison real FOLDER                with tau2 and ieval in it
 """
