@@ -10,8 +10,8 @@ import streamlit as st
 from dashboard import access
 from dashboard.components.account import show_account, show_refusal
 from dashboard.components.coverage import show_coverage
-from dashboard.components.filters import sidebar_filters
-from dashboard.components.links import apply_wanted_filters
+from dashboard.components.filters import shared_filters
+from dashboard.components.links import follow_links
 from dashboard.components.text import plain
 from dashboard.data import Data, current_data
 from dashboard.views import (
@@ -84,6 +84,7 @@ _SECTIONS = {
 def main() -> None:
     st.set_page_config(page_icon=Path(__file__).with_name("icon.svg"), layout="wide")
     st.html(Path(__file__).with_name("style.css"))
+    follow_links()
     sections = {
         section: [
             st.Page(partial(_show, p), title=p.title, url_path=p.path, icon=f":material/{p.icon}:")
@@ -117,8 +118,7 @@ def _show(page: _Page) -> None:
     if not page.is_filtered:
         page.render(data, Filters())
         return
-    apply_wanted_filters()
-    filters = sidebar_filters(data)
+    filters = shared_filters(data)
     # A link to one conversation must open whatever the filters are.
     is_link = page.path == "conversations" and "id" in st.query_params
     if not is_link and not data.query(totals, filters)["conversations"]:

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.support.browser import CHROMIUM, chromium
 from tests.support.engines import SWITCH, switch_engines, switch_in_child_processes
 from tests.support.judge_server import JudgeServer
 from tests.support.workspace import Workspace
@@ -28,3 +29,11 @@ def judge_server(monkeypatch):
     monkeypatch.setattr("pipeline.judge.scorer.FIRST_WAIT_SECONDS", 0.001)
     with JudgeServer() as server:
         yield server
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if CHROMIUM is None:
+        pytest.skip("Install chromium, or name a browser in $CHATGAUGE_CHROMIUM.")
+    with chromium() as browser:
+        yield browser

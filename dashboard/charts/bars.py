@@ -19,7 +19,7 @@ def ranked(
     rows = list(range(len(names)))
     chart = figure(max(min(44 * len(names), 300), 26 * len(names) + 30, 90))
     chart.add_bar(x=values, y=rows, text=texts, orientation="h", marker_color=colour, width=0.66)
-    chart.update_traces(textposition="outside", cliponaxis=False, hoverinfo="skip")
+    chart.update_traces(textposition="outside", cliponaxis=False, hoverinfo="none")
     chart.update_xaxes(visible=False, range=[0, max(values) or 1])
     chart.update_layout(margin_r=8 + PIXELS_PER_CHAR * max(map(len, texts)))
     # By position, since two long names can be the same once shortened.
@@ -62,7 +62,12 @@ def shapes(
 def turn_counts(counts: pl.DataFrame) -> go.Figure:
     """From `turns` and `n`. The long tail is one bar."""
     sizes = dict(counts.group_by(pl.col("turns").clip(0, MOST_TURNS)).agg(pl.sum("n")).iter_rows())
-    turns = range(min(sizes), max(sizes) + 1)
+    turns = turns_shown(counts)
     heights = [sizes.get(count, 0) / sum(sizes.values()) for count in turns]
     names = [f"{count}{'+' * (count == MOST_TURNS)}" for count in turns]
     return shapes(names, {"Turns": (heights, TRAFFIC)})
+
+
+def turns_shown(counts: pl.DataFrame) -> range:
+    turns = counts["turns"].clip(0, MOST_TURNS).to_list()
+    return range(min(turns), max(turns) + 1)

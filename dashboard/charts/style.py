@@ -5,8 +5,11 @@ from html import escape
 import plotly.graph_objects as go
 
 JUDGE = "#2f6fd0"
+CALIBRATED = "#56b4e9"  # the judge, set right by people
+LOCAL = "#cc79a7"
 PEOPLE = "#e69f00"
 TRAFFIC = "#7d8ba3"
+SIDE_A, SIDE_B = "#a9b2c2", "#7d5fc4"  # of a comparison
 GOOD = "#14967d"
 BAD = "#d54632"
 
@@ -14,7 +17,7 @@ LABEL_CHARS = 30
 
 
 def source_colour(source: str) -> str:
-    return {"judge": JUDGE, "human": PEOPLE, "survey": PEOPLE}.get(source, TRAFFIC)
+    return {"judge": JUDGE, "human": PEOPLE, "survey": PEOPLE, "local": LOCAL}.get(source, TRAFFIC)
 
 
 def tint(colour: str, opacity: float) -> str:

@@ -6,7 +6,8 @@ from dashboard import access
 from dashboard.charts import trends
 from dashboard.components.chart import show_chart
 from dashboard.components.links import conversation_link
-from dashboard.components.text import Tone, chip, muted, plain, results_table, tag
+from dashboard.components.tables import show_table
+from dashboard.components.text import Tone, chip, muted, plain, tag
 from dashboard.components.trend import marks_of
 from dashboard.data import Data
 from pipeline.alerting.acknowledging import acknowledge
@@ -73,12 +74,12 @@ def _examples(data: Data, alert: Alert) -> None:
         with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
             said = tag("div", opening or "(The user said nothing.)", css="said")
             st.html(tag("div", said, muted(f"{day:%b %d}", id_)))
-            conversation_link(id_)
+            conversation_link(id_, alert.lead.watched.series.metric)
 
 
 def _moves(alert: Alert) -> None:
-    results_table(
-        ["What moved", "Where", "Usual", "Then", "Change (95% interval)", "n"],
+    show_table(
+        ["What moved", "Where", ">Usual", ">Then", ">Change (95% interval)", ">n"],
         (
             [
                 move.watched.title,
@@ -89,7 +90,7 @@ def _moves(alert: Alert) -> None:
             ]
             for move in alert.moves
         ),
-        numbers=range(2, 6),
+        f"alert {alert.id}",
     )
     st.caption(
         "Usual is the level of the weeks before, for the same mix of traffic and the same "

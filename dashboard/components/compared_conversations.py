@@ -4,12 +4,15 @@ from math import ceil
 
 import streamlit as st
 
-from dashboard.components.links import conversation_link
+from dashboard.components.links import Wanted, conversation_link, conversations_url
 from dashboard.components.text import chip, muted, plain, tag
 from dashboard.components.transcript import chat
 from dashboard.data import Data
+from pipeline.model.comparison import BUILT_IN_SIDES, PERIOD, TAG_PREFIX, Sides, read_period
+from pipeline.model.condition import Condition
 from pipeline.model.series import Series
 from pipeline.reports.comparison.examples import pair
+from pipeline.reports.comparison.results import Segment
 from pipeline.reports.conversation import conversation_detail
 from pipeline.reports.studies.held import WITHHELD
 from pipeline.reports.wording import judgement
@@ -69,7 +72,23 @@ def show_extremes(data: Data, scores: Scores, count: int) -> None:
                 opening = tag("div", found["opening"] or "(The user said nothing.)", css="opening")
                 about = muted(_score(series, found["score"]), f"{found['day']:%b %d, %Y}")
                 st.html(tag("div", opening, about))
-                conversation_link(found["id"])
+                conversation_link(found["id"], series.metric)
+
+
+def side_url(sides: Sides, side: int, segment: Segment | None, *conditions: Condition) -> str:
+    """The conversations of A (0) or B (1)."""
+    name, wanted = (sides.a, sides.b)[side], Wanted()
+    if segment and segment.kind == "agent":
+        wanted["agent"] = [segment.name]
+    elif segment:
+        conditions += (Condition("fact", "opening_intent", (segment.name,)),)
+    if sides.by == PERIOD:
+        wanted["days"] = read_period(name)
+    elif sides.by in BUILT_IN_SIDES:
+        wanted[sides.by] = [name]  # type: ignore[literal-required]
+    else:
+        conditions += (Condition("tag", sides.by.removeprefix(TAG_PREFIX), (name,)),)
+    return conversations_url(*conditions, **wanted)
 
 
 def _score(series: Series, score: float) -> str:

@@ -33,7 +33,7 @@ def choose_sides(data: Data, filters: Filters) -> Sides | None:
         before = _periods(data)
         with row:
             a, b = (_period(label, shown) for label, shown in zip("AB", before, strict=True))
-        st.caption("Periods bring their own dates. The sidebar's other filters apply.")
+        st.caption("Periods bring their own dates. The other filters apply.")
     else:
         found = data.query(side_values, by, filters)
         # Of the two largest, the older is A, so that B − A reads as the effect of the change.

@@ -1,7 +1,10 @@
 """The corrected score, to go beside the judge's own."""
 
+from html import escape
+
 import streamlit as st
 
+from dashboard.components.text import tag
 from dashboard.data import Data
 from pipeline.model.filters import Filters
 from pipeline.model.series import Series
@@ -14,7 +17,7 @@ def show_corrected(data: Data, series: Series, filters: Filters) -> None:
     """Nothing, unless it is a judge's series with enough random labels."""
     if series.source == "judge" and (score := data.report(corrected_score, series.metric, filters)):
         part = ", for part of the traffic" * (score.share_covered < 1)
-        st.caption(
-            f"**Corrected by people{part}:** {corrected_in_words(series, score)}",
-            help=f"{MEANING} {corrected_basis(series, score)}",
-        )
+        title = tag("b", f"Corrected by people{part}")
+        explained = escape(f"{MEANING} {corrected_basis(series, score)}")
+        words = tag("div", title, tag("div", corrected_in_words(series, score)), css="muted")
+        st.html(f'<div title="{explained}">{words}</div>')

@@ -17,14 +17,15 @@ _USUAL_DATES = "Last 30 days"
 _PICKS = ("agent", "model", "intent")
 
 
-def sidebar_filters(data: Data) -> Filters:
-    with st.sidebar, _of_the_frame():
+def shared_filters(data: Data) -> Filters:
+    with st.container(horizontal=True, gap="small", key="filters"), _of_the_frame():
         first_day, last_day = _dates(data)
         picks = [
             st.multiselect(
                 name.title(),
                 data.query(counts_by, Filters(), name)[name].sort().to_list(),
-                placeholder="All",
+                placeholder=f"All {name}s",
+                label_visibility="collapsed",
                 key=name,
                 on_change=_to_first_page,
                 bind="query-params",
@@ -81,7 +82,7 @@ def _dates(data: Data) -> tuple[date | None, date | None]:
         "Dates",
         [*_RECENT_DAYS, ALL_DATES, CUSTOM],
         index=list(_RECENT_DAYS).index(_USUAL_DATES),
-        help="Counted back from the newest conversation.",
+        label_visibility="collapsed",
         key="dates",
         on_change=_to_first_page,
         bind="query-params",
@@ -95,6 +96,7 @@ def _dates(data: Data) -> tuple[date | None, date | None]:
         "From and to",
         (days[0], days[-1]),
         format="YYYY-MM-DD",
+        label_visibility="collapsed",
         key="range",
         on_change=_to_first_page,
         bind="query-params",

@@ -32,7 +32,9 @@ def show_table(headings: Sequence[str], rows: Rows, name: str | None = None) -> 
 
 def downloads(name: str, frame: Callable[[], pl.DataFrame]) -> None:
     """The frame is made only when a button is pressed."""
-    with st.container(horizontal=True, horizontal_alignment="right", gap="small"):
+    with st.container(
+        horizontal=True, horizontal_alignment="right", gap="small", key=f"downloads {name}"
+    ):
         for kind in ("csv", "xlsx"):
             st.download_button(
                 kind.upper(),

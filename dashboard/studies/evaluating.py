@@ -6,7 +6,8 @@ from dataclasses import replace
 import streamlit as st
 
 from dashboard import access
-from dashboard.components.text import counted, plain, results_table
+from dashboard.components.tables import show_table
+from dashboard.components.text import counted, plain
 from dashboard.studies.case import evaluation_form, show_case
 from dashboard.studies.navigation import errors_in_place, go_to
 from pipeline.jobs.studies.evaluating import hand_in, save_work
@@ -71,13 +72,12 @@ def _calibration(project: Project, study: Study, person: str, cases: int) -> Non
     )
     for label, error in answer.errors.items():
         st.markdown(plain(f"{label} has a critical error: “{error.quote}” breaks {error.breaks}."))
-    results_table(
-        ["", "5 means", "1 means", *LABELS],
+    show_table(
+        ["", "5 means", "1 means", *(f">{label}" for label in LABELS)],
         [
             (d.title, d.best, d.worst, *(answer.scores[k].get(d.name, "") for k in LABELS))
             for d in design.rubric
         ],
-        range(3, 5),
     )
     if st.button("Start", type="primary"):
         save_work(project, design.name, person, {})

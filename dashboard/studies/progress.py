@@ -7,7 +7,8 @@ import streamlit as st
 
 from dashboard import access
 from dashboard.components.progress import progress_bar
-from dashboard.components.text import chip, counted, muted, plain, results_table, tag
+from dashboard.components.tables import show_table
+from dashboard.components.text import chip, counted, muted, plain, tag
 from dashboard.studies.navigation import errors_in_place, go_to
 from dashboard.studies.uploads import on_disk
 from pipeline.jobs.studies import closing
@@ -71,7 +72,7 @@ def _evaluators(project: Project, status: Status) -> None:
             )
             for e in status.evaluators
         ]
-        results_table(["Name", "Role", "Handed in", "Finished"], rows, range(3, 4))
+        show_table(["Name", "Role", "Handed in", ">Finished"], rows)
     if not access.may("admin"):
         return
     row = st.container(horizontal=True)

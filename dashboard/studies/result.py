@@ -10,7 +10,8 @@ from dashboard import access
 from dashboard.charts.trends import trend_line
 from dashboard.components.chart import show_chart
 from dashboard.components.links import conversation_link, page_at
-from dashboard.components.text import plain, results_table
+from dashboard.components.tables import show_table
+from dashboard.components.text import plain
 from dashboard.data import Data
 from dashboard.studies.case import show_case
 from dashboard.studies.charts import preference_bar
@@ -71,15 +72,11 @@ def _production(data: Data, by: str, side: str, day: date) -> None:
 
 
 def _section(section: wording.Section) -> DeltaGenerator:
-    numbers = [i for i, heading in enumerate(section.headings) if heading.startswith(">")]
     with (card := st.card(plain(section.title), height="content")):
         if section.note:
             st.caption(plain(section.note))
         if section.rows:
-            headings = [heading.removeprefix(">") for heading in section.headings]
-            results_table(
-                headings, section.rows, range(numbers[0], numbers[-1] + 1) if numbers else range(0)
-            )
+            show_table(section.headings, section.rows, section.title.lower())
     return card
 
 
@@ -132,13 +129,12 @@ def _cases(record: Record, result: Result) -> None:
     case = study.cases[number - 1]
     titles = {label: f"{label}: {record.side_at(number, label)}" for label in LABELS}
     show_case(case, citable(case, study.design.facts, study.design.policy), titles)
-    results_table(
+    show_table(
         ["Evaluator", "Chose", "Confidence", "The case is", "Reason"],
         [
             (who, e.preference, e.confidence, e.mark, e.reason)
             for who, e in record.people_on(number).items()
         ],
-        range(0),
     )
     for id_ in record.keys[number].conversation_ids[:MOST_LINKS]:
         conversation_link(id_)

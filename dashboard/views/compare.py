@@ -8,16 +8,18 @@ import streamlit as st
 
 from dashboard.charts import bars
 from dashboard.charts.intervals import segment_differences
-from dashboard.charts.style import JUDGE, TRAFFIC, label
+from dashboard.charts.style import SIDE_A, SIDE_B, label
 from dashboard.components import guidance
-from dashboard.components.chart import clicked_point, show_chart
-from dashboard.components.compared_conversations import show_extremes, show_pairs
+from dashboard.components.chart import linked_chart, on_click
+from dashboard.components.compared_conversations import show_extremes, show_pairs, side_url
 from dashboard.components.compared_sides import choose_sides
 from dashboard.components.links import page_at
-from dashboard.components.text import Tone, chip, plain, results_table, tag
+from dashboard.components.tables import show_table
+from dashboard.components.text import Tone, chip, plain, tag
 from dashboard.data import Data
 from pipeline.export.comparison import comparison_report
 from pipeline.model.comparison import PERIOD
+from pipeline.model.condition import Condition
 from pipeline.model.filters import Filters
 from pipeline.reports.compare import compare, compare_segments
 from pipeline.reports.comparison import phrases, verdict
@@ -102,10 +104,16 @@ def _closer_look(data: Data, result: Comparison) -> None:
         with st.card(plain(f"{series.title} on each side"), caption=plain(place)):
             found, sides = data.report(shapes, scores), result.sides
             both = {
-                f"A: {label(sides.a)}": (found.a, TRAFFIC),
-                f"B: {label(sides.b)}": (found.b, JUDGE),
+                f"A: {label(sides.a)}": (found.a, SIDE_A),
+                f"B: {label(sides.b)}": (found.b, SIDE_B),
             }
-            show_chart(bars.shapes(found.values, both), "shapes")
+            linked_chart(
+                bars.shapes(found.values, both),
+                "shapes",
+                lambda side, bar: side_url(
+                    sides, side, chosen.segment, Condition.of(series, found.values[bar])
+                ),
+            )
     with st.card("The conversations behind it", caption=plain(f"{series.title}. {place}.")):
         if chosen.method == "paired":
             show_pairs(data, scores)
@@ -130,10 +138,11 @@ def _segment_charts(differences: Sequence[Difference]) -> None:
             with st.card(f"By {kind}", caption=f"Grey is unclear. Click one to read it.{rest}"):
                 # A key that follows the choice clears the click once it is acted on.
                 place = st.session_state.get("segment", ALL_TRAFFIC)
-                point = clicked_point(segment_differences(shown), f"{kind} {place}")
-                if point is not None and _place(shown[point].segment) != place:
-                    st.session_state["segment"] = _place(shown[point].segment)
-                    st.rerun()
+                on_click(segment_differences(shown), f"{kind} {place}", partial(_choose, shown))
+
+
+def _choose(shown: Sequence[Difference], point: int) -> None:
+    st.session_state["segment"] = _place(shown[point].segment)
 
 
 def _place(segment: Segment | None) -> str:
@@ -142,11 +151,12 @@ def _place(segment: Segment | None) -> str:
 
 def _table(title: str, caption: str, differences: Sequence[Difference]) -> None:
     with st.card(title, caption=caption):
-        results_table(["", *phrases.FIGURES, "B is"], map(_row, differences), numbers=range(1, 7))
+        headings = ["", *(f">{heading}" for heading in phrases.FIGURES), "B is"]
+        show_table(headings, map(_row, differences), title.lower())
 
 
 def _row(difference: Difference) -> list[object]:
     way = direction(difference)
     note = tag("span", phrases.note(difference), css="muted")
-    said = tag("span", chip(way, _TONES.get(way, "")), note)
+    said = tag("span", chip(way, _TONES.get(way, "")), " ", note)
     return [difference.series.title, *phrases.figures(difference), said]

@@ -3,10 +3,11 @@
 import streamlit as st
 
 from dashboard.components import guidance
-from dashboard.components.links import conversation_link
+from dashboard.components.links import conversation_link, conversations_link
 from dashboard.components.text import counted, plain
 from dashboard.components.transcript import said
 from dashboard.data import Data
+from pipeline.model.condition import Condition
 from pipeline.model.filters import Filters
 from pipeline.model.metric import title_of
 from pipeline.reports import wording
@@ -14,13 +15,21 @@ from pipeline.reports.failures import Example, failing_metrics, failures
 
 
 def render(data: Data, filters: Filters) -> None:
-    metrics = {metric.name: metric for metric in data.report(failing_metrics, filters)}
+    metrics = {title_of(metric.name): metric for metric in data.report(failing_metrics, filters)}
     if not metrics:
         guidance.no_scores(data.project)
         return
-    name = st.selectbox("Metric", list(metrics), format_func=title_of, width=320)
-    found = data.report(failures, metrics[name], filters)
-    st.subheader(plain(wording.failures_in_short(found)), anchor=False)
+    answer, row = st.empty(), st.container(horizontal=True, vertical_alignment="bottom")
+    title = row.selectbox("Metric", metrics, width=320, key="metric", bind="query-params")
+    metric = metrics[title]
+    found = data.report(failures, metric, filters)
+    answer.subheader(
+        plain(wording.failures_in_short(found)), anchor=False, help=plain(metric.definition)
+    )
+    if found.verdicts:
+        with row:
+            short = Condition("judge", metric.name, metric.shortfalls)
+            conversations_link(f"See the {found.verdicts:,} that were judged so", short)
     if found.ways:
         st.caption("The judge's verdicts, grouped by the kind of flaw, each with a typical reason.")
     elif found.verdicts:
@@ -29,14 +38,14 @@ def render(data: Data, filters: Filters) -> None:
         title = f"{way.share:.0%} · {wording.way_title(way)}"
         with st.card(plain(title), caption=counted(way.reasons, "reason")):
             first, *others = way.examples
-            _example(first)
+            _example(first, metric.name)
             if others:
                 with st.expander("More like this", type="compact"):
                     for example in others:
-                        _example(example)
+                        _example(example, metric.name)
 
 
-def _example(example: Example) -> None:
+def _example(example: Example, metric: str) -> None:
     with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
         st.html(said(example.reason))
-        conversation_link(example.conversation_id)
+        conversation_link(example.conversation_id, metric)

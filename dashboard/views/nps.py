@@ -1,20 +1,26 @@
 """Does the judge's prediction of NPS match what users answer?"""
 
 from collections.abc import Mapping
+from datetime import date
 from typing import Any
 
 import streamlit as st
 
 from dashboard.charts.agreement import nps_over_time, response_rate_over_time
 from dashboard.charts.bars import shapes
-from dashboard.charts.style import GOOD, JUDGE, PEOPLE
+from dashboard.charts.style import CALIBRATED, JUDGE, PEOPLE
+from dashboard.charts.trends import last_day_of, point_of
 from dashboard.components import guidance
-from dashboard.components.chart import show_chart
+from dashboard.components.chart import linked_chart, show_chart
 from dashboard.components.disagreements import list_with_answers
-from dashboard.components.text import chip, counted, plain, results_table
+from dashboard.components.links import conversations_url
+from dashboard.components.tables import show_table
+from dashboard.components.text import chip, counted, plain
 from dashboard.data import Data
-from pipeline.analysis.nps import SCORES
+from pipeline.analysis.nps import GROUP_RANGES, SCORES
+from pipeline.model.condition import Condition, Kind
 from pipeline.model.filters import Filters
+from pipeline.model.metric import NPS_METRIC
 from pipeline.reports import nps_wording as words
 from pipeline.reports.nps import NpsReport, nps_report
 from pipeline.reports.responders import Trait
@@ -70,13 +76,23 @@ def _shapes(report: NpsReport) -> None:
     scope = " and ".join(name for name, *_ in sides)
     if paired:
         scope = f"On the {counted(paired, 'conversation')} with both."
+
+    def url(side: int, low: int, high: int) -> str:
+        kinds: tuple[Kind, Kind] = (
+            ("survey", "judge") if sides[side][0] == "Survey" else ("judge", "survey")
+        )
+        own, other = kinds
+        has_other = [Condition(other, NPS_METRIC)] * bool(paired)
+        return conversations_url(Condition(own, NPS_METRIC, low=low, high=high), *has_other)
+
     wide, narrow = st.columns([5, 3])
     with wide, st.card("The answers, from 0 to 10", caption=scope):
         shares = {name: ([s.shares.get(x, 0) for x in SCORES], colour) for name, s, colour in sides}
-        show_chart(shapes(ANSWERS, shares), "answers")
+        linked_chart(shapes(ANSWERS, shares), "answers", lambda side, x: url(side, x, x))
     with narrow, st.card("By group", caption="0 to 6, 7 or 8, and 9 or 10."):
         groups = {name: (list(s.groups.values()), colour) for name, s, colour in sides}
-        show_chart(shapes(list(report.survey.groups), groups), "groups")
+        chart = shapes(list(report.survey.groups), groups)
+        linked_chart(chart, "groups", lambda side, group: url(side, *GROUP_RANGES[group]))
 
 
 def _trend(report: NpsReport) -> None:
@@ -85,23 +101,32 @@ def _trend(report: NpsReport) -> None:
     wide, narrow = st.columns([5, 3]) if report.survey.n else (st.container(), None)
     caption = f"By {report.grain}. Predictions are of all traffic."
     with wide, st.card("NPS over time", caption=caption):
-        show_chart(nps_over_time(report.trend), "trend")
+        chart = nps_over_time(report.trend)
+        linked_chart(chart, "trend", lambda *point: _period_url(report, *point_of(chart, *point)))
     if narrow:
         with narrow, st.card("Response rate", caption="Of all conversations, asked or not."):
-            show_chart(response_rate_over_time(report.trend), "response rate")
+            rates = response_rate_over_time(report.trend)
+            linked_chart(
+                rates, "response rate", lambda *point: _period_url(report, *point_of(rates, *point))
+            )
+
+
+def _period_url(report: NpsReport, line: str, start: date) -> str:
+    rated = Condition("judge" if line == "Predicted" else "survey", NPS_METRIC)
+    return conversations_url(rated, days=(start, last_day_of(start, report.grain)), order="lowest")
 
 
 def _responders(report: NpsReport) -> None:
-    def table(traits: list[Trait]) -> None:
-        headings = ["", "Responders", "Everyone", "Difference", ""]
-        results_table(headings, map(_trait_row, traits), range(1, 4))
+    def table(traits: list[Trait], name: str) -> None:
+        headings = ["", ">Responders", ">Everyone", ">Difference", ""]
+        show_table(headings, map(_trait_row, traits), name)
 
     with st.card("Who answers"):
         st.markdown(plain(words.responders_in_words(report)))
-        table(report.responders[:FIRST_TRAITS])
+        table(report.responders[:FIRST_TRAITS], "responders")
         if rest := report.responders[FIRST_TRAITS:]:
             with st.expander(f"{len(rest)} more"):
-                table(rest)
+                table(rest, "more responders")
 
 
 def _trait_row(trait: Trait) -> list[str]:
@@ -124,7 +149,7 @@ def _calibration(report: NpsReport) -> None:
     with st.card("Calibrated prediction", caption=caption, help=meaning):
         st.markdown(words.calibration_in_words(report))
         if report.calibration:
-            colours = {"predicted": JUDGE, "calibrated": GOOD, "survey": PEOPLE}
+            colours = {"predicted": JUDGE, "calibrated": CALIBRATED, "survey": PEOPLE}
             held = report.calibration.held_out.shares
             sides = {name.title(): (held[name], colour) for name, colour in colours.items()}
             show_chart(shapes(ANSWERS, sides), "calibration")

@@ -1,27 +1,31 @@
 """How is quality moving?"""
 
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
+import polars as pl
 import streamlit as st
 
 from dashboard.charts import bars, trends
 from dashboard.charts.style import BAD, source_colour
 from dashboard.components import guidance, headline
-from dashboard.components.chart import show_chart
+from dashboard.components.briefing import show_briefing
+from dashboard.components.chart import linked_chart
 from dashboard.components.corrected import show_corrected
 from dashboard.components.filters import dates_in_words
+from dashboard.components.links import conversations_url
 from dashboard.components.text import plain
 from dashboard.components.trend import show_trend
 from dashboard.data import Data
+from pipeline.model.condition import Condition
 from pipeline.model.filters import Filters
-from pipeline.model.metric import title_of
+from pipeline.model.metric import FAIL, title_of
 from pipeline.model.series import Series
 from pipeline.reports.alerts import alerts
+from pipeline.reports.briefing import headline_series
 from pipeline.reports.summary import coverage, figures, series_with_data, shares
 from pipeline.warehouse.queries.traffic import counts_by, totals
-
-HEADLINE_FIGURES = 5
 
 
 def render(data: Data, filters: Filters) -> None:
@@ -29,10 +33,10 @@ def render(data: Data, filters: Filters) -> None:
     series = data.report(series_with_data, filters)
     earlier = filters.previous_period()
     before = data.query(totals, earlier)["conversations"] if earlier else 0
-    _period(traffic, earlier if before else None)
+    main = data.report(figures, headline_series(series), filters)
+    show_briefing(data, main, traffic)
     attention = st.empty()
-
-    main = data.report(figures, _headline_series(series), filters)
+    _period(traffic, earlier if before else None)
     with st.grid(len(main) + 1, min_column_width=150, border=True) as grid:
         with grid.cell():
             headline.show_volume(traffic["conversations"], traffic["flagged"], before)
@@ -52,7 +56,11 @@ def render(data: Data, filters: Filters) -> None:
             "Conversations a day", caption=f"Days are in {plain(data.project.settings.timezone)}."
         ),
     ):
-        show_chart(trends.volume(data.query(counts_by, filters, "day")), "volume")
+        daily = data.query(counts_by, filters, "day")
+        days = daily["day"]
+        linked_chart(
+            trends.volume(daily), "volume", lambda _, i: conversations_url(days=(days[i], days[i]))
+        )
     _scores(data, filters, series)
     _traffic(data, filters, traffic)
     # Last, since it reads the whole history.
@@ -68,20 +76,9 @@ def _period(traffic: Mapping[str, Any], earlier: Filters | None) -> None:
         words += ". There is no earlier period to compare with."
     if traffic["undated"]:
         words += f" {traffic['undated']:,} have no date, and count on the day of their import."
-    st.caption(f"{words} Ranges are 95% intervals.")
-
-
-def _headline_series(series: list[Series]) -> tuple[Series, ...]:
-    """Those that decide, then the survey and the signals. People's labels stand in for no judge."""
-    judged = {one.metric for one in series if one.source == "judge"}
-    rated = [
-        one
-        for one in series
-        if one.source == "survey"
-        or (one.primary and not (one.source == "human" and one.metric in judged))
-    ]
-    signals = [one for one in series if one.source == "signal"]
-    return (*rated[: HEADLINE_FIGURES - 2], *signals)[:HEADLINE_FIGURES]
+    st.caption(
+        f"{words} Ranges are 95% intervals. Click a bar or a point to read its conversations."
+    )
 
 
 def _scores(data: Data, filters: Filters, series: list[Series]) -> None:
@@ -103,17 +100,18 @@ def _scores(data: Data, filters: Filters, series: list[Series]) -> None:
                 f"{rate:.1%} of {f.estimate.n:,}" for rate, f in zip(rates, found, strict=True)
             ]
             with st.card("Which criteria fail", caption="The share that fails, where it applies."):
-                show_chart(
-                    bars.ranked([f.series.title for f in found], rates, texts, BAD), "criteria"
+                linked_chart(
+                    bars.ranked([f.series.title for f in found], rates, texts, BAD),
+                    "criteria",
+                    lambda _, i: conversations_url(Condition.of(found[i].series, FAIL)),
                 )
 
 
 def _distribution(
     data: Data, filters: Filters, names: list[str], cells: Mapping[str, Mapping[str, int]]
 ) -> None:
-    name = str(st.session_state.get("shape"))
-    if name not in names:
-        name = names[0]
+    titles = {title_of(name): name for name in names}
+    name = titles.get(st.session_state.get("shape") or st.query_params.get("shape", ""), names[0])
     counts = ", ".join(f"{n:,} {title_of(s).lower()}" for s, n in cells[name].items() if n)
     card = st.card(
         f"{title_of(name)}: distribution",
@@ -123,23 +121,29 @@ def _distribution(
     if len(names) > 1:
         card.header_extras.selectbox(
             "Metric",
-            names,
-            format_func=title_of,
+            titles,
             key="shape",
+            bind="query-params",
             label_visibility="collapsed",
             width=170,
         )
     found = data.report(shares, Series(name, "judge"), filters)
     with card:
         shape = {name: (found["share"].to_list(), source_colour("judge"))}
-        show_chart(bars.shapes(found["value"].to_list(), shape), "distribution")
+        values = found["value"].to_list()
+        linked_chart(
+            bars.shapes(values, shape),
+            "distribution",
+            lambda _, i: conversations_url(Condition("judge", name, (values[i],))),
+        )
 
 
 def _traffic(data: Data, filters: Filters, traffic: Mapping[str, Any]) -> None:
     with st.grid(3, min_column_width=320):
         for name, title in (("intent", "What users came for"), ("agent", "Agent usage")):
             with st.card(title):
-                show_chart(bars.mix(data.query(counts_by, filters, name)), name)
+                counts = data.query(counts_by, filters, name)
+                linked_chart(bars.mix(counts), name, partial(_mix_url, counts.to_series(0)))
         typical = [
             ("user_message_chars", "{:,.0f} characters a user message"),
             ("assistant_message_chars", "{:,.0f} a reply"),
@@ -148,6 +152,25 @@ def _traffic(data: Data, filters: Filters, traffic: Mapping[str, Any]) -> None:
         ]
         means = ", ".join(form.format(traffic[key]) for key, form in typical if traffic[key])
         with st.card("Turns in a conversation"):
-            show_chart(bars.turn_counts(data.query(counts_by, filters, "turns")), "turns")
+            counts = data.query(counts_by, filters, "turns")
+            turns = bars.turns_shown(counts)
+            linked_chart(bars.turn_counts(counts), "turns", lambda _, i: _turns_url(turns[i]))
             if means:
                 st.caption(f"On average: {means}.")
+
+
+def _mix_url(names: pl.Series, trace: int, bar: int) -> str | None:
+    """A last bar that sums many small ones leads nowhere."""
+    if bar == bars.MOST_BARS - 1 and len(names) > bars.MOST_BARS:
+        return None
+    picked = [names[bar]]
+    return (
+        conversations_url(intent=picked)
+        if names.name == "intent"
+        else conversations_url(agent=picked)
+    )
+
+
+def _turns_url(turns: int) -> str:
+    most = None if turns == bars.MOST_TURNS else turns
+    return conversations_url(Condition("signal", "turns", low=turns, high=most))

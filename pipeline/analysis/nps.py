@@ -11,6 +11,11 @@ from pipeline.analysis.estimates import Estimate, mean
 SCORES = range(11)
 LOWEST_PASSIVE, LOWEST_PROMOTER = 7, 9
 WORTH = tuple(100.0 * ((s >= LOWEST_PROMOTER) - (s < LOWEST_PASSIVE)) for s in SCORES)
+GROUP_RANGES = (
+    (SCORES[0], LOWEST_PASSIVE - 1),
+    (LOWEST_PASSIVE, LOWEST_PROMOTER - 1),
+    (LOWEST_PROMOTER, SCORES[-1]),
+)
 
 
 @dataclass(frozen=True)

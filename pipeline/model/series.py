@@ -3,7 +3,7 @@ from typing import Literal
 
 from pipeline.model.metric import title_of
 
-SeriesSource = Literal["judge", "human", "survey", "outcome", "signal"]
+SeriesSource = Literal["judge", "human", "survey", "local", "outcome", "signal"]
 
 RETURN_DAYS = 7  # a user who starts another conversation within these "came back"
 SIGNAL_WORDS = {
@@ -43,8 +43,8 @@ class Series:
         if self.source == "survey":
             return "Survey score"
         people = " (people)" if self.of_all_traffic else " (people, labelled only)"
-        suffix = {"human": people, "outcome": " (outcome)"}.get(self.source, "")
-        return title_of(self.metric) + suffix
+        suffixes = {"human": people, "local": " (local judge)", "outcome": " (outcome)"}
+        return title_of(self.metric) + suffixes.get(self.source, "")
 
     def format(self, value: float | None) -> str:
         if value is None:

@@ -51,7 +51,7 @@ def quality_measures(view: View, filters: Filters) -> list[Series]:
     usable = [
         one
         for one in series_with_data(view, filters)
-        if one.source != "signal" and (one.is_rate or _worst_values(view, one))
+        if one.source not in ("signal", "local") and (one.is_rate or _worst_values(view, one))
     ]
     return [*sorted(usable, key=lambda one: not one.primary), UNFLAGGED]
 

@@ -30,7 +30,7 @@ def local_ratings(
         source=pl.lit("local"),
         rater=pl.lit(LOCAL_RATER),
         status=pl.lit("scored"),
-        weight=0.0,
+        weight=1.0,
         is_primary=True,
         on_earlier_text=False,
     )

@@ -1,10 +1,9 @@
-from tests.dashboard.conftest import browser  # noqa: F401
 from tests.support.browser import open_page, serving, wait_for
 
 NOTE = "New ![x](x.png) <b>prompt</b>"
 
 
-def test_an_alert_is_followed_from_the_overview_noted_and_acknowledged(troubled, browser):  # noqa: F811
+def test_an_alert_is_followed_from_the_overview_noted_and_acknowledged(troubled, browser):
     with serving("dashboard", "--project", troubled.folder) as url:
         page = open_page(browser, url)
         page.goto("/")

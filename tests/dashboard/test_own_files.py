@@ -12,6 +12,7 @@ Case ref;Party;Wording;Channel
 008;Shopper;Can I change my plan?;ios
 008;Aria;Yes, under Settings.;ios
 """
+LABELS = "conversation_id,metric,value,rater\n007,utility,2,kim\n008,utility,9,kim\n"
 
 
 def pick(page, label, option):
@@ -28,7 +29,7 @@ def choose(page, label, option):
     wait_for(page, "Columns and senders")
 
 
-def test_an_empty_project_opens_on_the_import_of_an_unusual_table(browser, workspace):
+def test_from_an_unusual_table_to_scores_without_a_terminal(browser, workspace, judge_server):
     workspace.configure('# My note\ntimezone = "Europe/Berlin"\n')
     (path := workspace.inputs / "odd.csv").write_text(ODD_TABLE)
     with serving("dashboard", "--project", workspace.folder) as url:
@@ -52,6 +53,28 @@ def test_an_empty_project_opens_on_the_import_of_an_unusual_table(browser, works
         wait_for(page, "Read 2: 2 new")
         page.get_by_role("link", name="See the overview").click()
         wait_for(page, "No judge is set up")
+
+        page.get_by_test_id("stMain").get_by_role("link", name="Connect a judge").click()
+        page.get_by_role("textbox", name="Server").fill(judge_server.url)
+        page.get_by_role("button", name="Test and connect").click()
+        wait_for(page, "2 conversations to judge")
+        assert page.get_by_text("at list prices").is_visible()
+        assert len(judge_server.requests) == 1
+        page.get_by_role("button", name="Score them now").click()
+        page.get_by_role("link", name="See the scores").click()
+        wait_for(page, "Utility is 3.00")
+
+        (labels := workspace.inputs / "labels.csv").write_text(LABELS)
+        page.goto("/import?what=Labels")
+        wait_for(page, "Drop a file of labels")
+        page.locator("input[type=file]").set_input_files(labels)
+        page.get_by_role("button", name="Import", exact=True).click()
+        wait_for(page, "Read 2: 1 new")
+        page.get_by_role("link", name="Runs").click()
+        wait_for(page, "1 row could not be read")
+        with page.expect_download() as download:
+            page.locator(".st-key-download-rejected-rows-csv button").click()
+        assert download.value.path().read_text().startswith("File,Row,Cause\nlabels.csv,3,")
         page.close()
 
     assert b"mailbox.example" not in workspace.stored_bytes()
