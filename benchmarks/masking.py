@@ -126,7 +126,7 @@ def run_chatgauge(sets: dict[str, list[Case]]) -> dict[str, Outcome]:
         return "\n".join(texts_of(masked.messages))
 
     # Neither tool is timed while it loads its word lists or its model.
-    mask([{"role": "user", "content": "My name is Ann Ek"}])
+    mask([{"role": "user", "content": "My name is Ann Ek. Tell Zdenka and Oyelaran."}])
     outcomes = {}
     for name, cases in sets.items():
         started = time.process_time()

@@ -203,8 +203,8 @@ def test_a_later_fragment_keeps_the_placeholders_and_needs_no_cue() -> None:
 
 
 def test_a_note_is_masked_with_its_own_conversations_values() -> None:
-    note = "No price in the eklund chat."
-    known = known_from("My name is Tove Eklund")
+    note = "No price in the plumtree chat."
+    known = known_from("My name is Tove Plumtree")
     assert mask_text(note, KEY, known) == "No price in the [PERSON_1] chat."
     assert mask_text(note, KEY, known_from("My name is Pia Lund")) == note
 
@@ -213,7 +213,9 @@ def test_a_new_value_never_takes_a_placeholder_that_the_text_already_has() -> No
     assert masked("[EMAIL_1] or pia@example.com") == ["[EMAIL_1] or [EMAIL_2]"]
 
 
-@pytest.mark.parametrize("unit", ["1", "1 ", " ", "a@", "o'", "[", '"', "\\", "name ", "\0"])
+@pytest.mark.parametrize(
+    "unit", ["1", "1 ", " ", "a@", "o'", "[", '"', "\\", "name ", "\0", "Zofia ", "1,"]
+)
 def test_a_long_repetitive_message_is_handled(unit: str) -> None:
     assert masked(unit * 5_000 + " pia@example.com")[0].endswith(" [EMAIL_1]")
 

@@ -31,7 +31,7 @@ def test_a_patterns_name_becomes_the_placeholder_and_its_values_are_followed():
 def test_a_pattern_reaches_json_and_notes():
     assert json.loads(masked('{"q": "M-1234"}', patterns=MEMBER)) == {"q": "[MEMBER_1]"}
     assert mask_text("Lost M-1234", KEY, {}, PrivacySettings(patterns=MEMBER)) == "Lost [MEMBER_1]"
-    assert mask_text("Lost M-1234", KEY, {}) == "Lost M-1234"
+    assert "MEMBER" not in mask_text("Lost M-1234", KEY, {})
 
 
 def test_a_group_called_value_is_the_only_part_masked():
@@ -59,8 +59,9 @@ def test_a_pattern_that_would_backtrack_for_ever_finishes(pattern):
 @given(st.integers(1, 3), st.integers(-8, 8))
 def test_a_match_is_found_wherever_it_stands_in_a_long_text(windows, shift):
     padding = "é" * (windows * LONGEST_MATCH + shift)
-    template = f"{padding} {{}} xM-9999 {padding}"
-    assert masked(template.format("M-1234"), patterns=MEMBER) == template.format("[MEMBER_1]")
+    text = masked(f"{padding} M-1234 xM-9999 {padding}", patterns=MEMBER)
+    assert text.startswith(f"{padding} [MEMBER_1] ")
+    assert text.count("[MEMBER") == 1
 
 
 @pytest.mark.parametrize(

@@ -49,6 +49,7 @@ _LEADS_TO_PLACE = re.compile(r"\b(?:at|to|from|for|is) $")
 _OPENS_CLAUSE = re.compile(r"(?:^|[.,?!:] |\bit'?s )$")
 _UNIT = re.compile(rf"\b(?!\#){UNIT}", re.VERBOSE)
 _STREET_BEFORE_UNIT = re.compile(r"(?<![^\s\0])[0-9]{1,5}(?: [^\W\d_]{3,24}){1,3},? $")
+_DOOR = re.compile(r"(?<=\b(?:in|at) )(?!suite|unit)\w+ [0-9]{1,3}[a-z]?\b(?![ .:/-]?[0-9])")
 _MEASURE = re.compile(r"[0-9]+ (?:[kmg]hz|[kmgt]b(?:ps)?|mah|[ap]m)\b")
 _HOMES = word_set("apt apartment flat unit suite plot")
 _LONGEST_NAME = 60
@@ -68,6 +69,10 @@ def find_address_shapes(transcript: Transcript) -> None:
             if not line[-30:].islower() and (name := _NAME_BEFORE.search(line)):
                 _claim(transcript, text, start - len(name[0]), end, house_first=False)
     _find_by_postcode(transcript)
+    if transcript.with_digits:
+        for _, start, _ in transcript.occurrences(_HOMES | {"number"}):
+            if door := _DOOR.match(text, start):
+                transcript.claim(*door.span(), Kind.ADDRESS)
     _find_lone_units(transcript)
 
 

@@ -90,7 +90,7 @@ def find_codes(transcript: Transcript) -> None:
                 else _fits_its_sentence(transcript, code, passage)
             ):
                 is_public = PUBLIC_CODE.match(value) or _DATE_OR_AMOUNT.fullmatch(value)
-                if not (is_public or is_impersonal(transcript, code)):
+                if not (is_public or is_impersonal(transcript, *code.span())):
                     transcript.claim(*code.span(), Kind.NUMBER)
 
 

@@ -220,7 +220,7 @@ def _claim(
     typed = transcript.text[start : start + len(value)]
     if not is_plausible(value, typed, kind, sure=sure, stated=stated):
         return False
-    if not (sure or stated) and is_impersonal(transcript, match):
+    if not (sure or stated) and is_impersonal(transcript, *match.span()):
         return False
     if kind is Kind.SECRET and value.isdigit() and (groups := _GROUPS.match(match.string, start)):
         value = groups[0]

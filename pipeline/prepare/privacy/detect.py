@@ -7,7 +7,6 @@ from pipeline.prepare.privacy.codes import find_codes
 from pipeline.prepare.privacy.credentials import find_credentials
 from pipeline.prepare.privacy.dates import find_birth_dates
 from pipeline.prepare.privacy.fields import find_fields
-from pipeline.prepare.privacy.handles import find_handles
 from pipeline.prepare.privacy.kinds import Kind
 from pipeline.prepare.privacy.labels import find_labels
 from pipeline.prepare.privacy.lexicon import unusual_among
@@ -18,16 +17,28 @@ from pipeline.prepare.privacy.own_patterns import Patterns, find_own_patterns
 from pipeline.prepare.privacy.passwords import find_strong_passwords, find_worded_passwords
 from pipeline.prepare.privacy.shapes import find_keys, find_shapes
 from pipeline.prepare.privacy.spelled_names import find_spelled_names
+from pipeline.prepare.privacy.tagger import find_unannounced
 from pipeline.prepare.privacy.transcript import Passage, Transcript
-from pipeline.prepare.privacy.unannounced import find_unannounced_names
 from pipeline.prepare.privacy.well_known import well_known_positions
 
 
 def detect(passages: Sequence[Passage], patterns: Patterns = ()) -> Transcript:
     """Run the detectors, surest first: each sees only what the earlier ones left."""
+    transcript = transcript_of(passages)
+    apply_rules(transcript, patterns)
+    find_unannounced(transcript)
+    find_birth_dates(transcript)
+    return transcript
+
+
+def transcript_of(passages: Sequence[Passage]) -> Transcript:
     transcript = Transcript(passages)
     transcript.well_known = well_known_positions(transcript)
     transcript.unusual = unusual_among(transcript.vocabulary)
+    return transcript
+
+
+def apply_rules(transcript: Transcript, patterns: Patterns = ()) -> None:
     labels = find_labels(transcript)
     answers = list(cues.replies(transcript, labels))
 
@@ -50,8 +61,4 @@ def detect(passages: Sequence[Passage], patterns: Patterns = ()) -> Transcript:
     find_codes(transcript)
     find_names(transcript, labels, answers)
     find_spelled_names(transcript)
-    find_unannounced_names(transcript)
     find_credentials(transcript, labels)
-    find_handles(transcript)
-    find_birth_dates(transcript)
-    return transcript

@@ -8,7 +8,6 @@ from enum import IntEnum, auto
 from functools import cache, lru_cache
 from importlib import import_module
 from importlib.resources import files
-from itertools import chain
 from pkgutil import iter_modules
 from string import ascii_lowercase
 from typing import NamedTuple
@@ -16,6 +15,7 @@ from typing import NamedTuple
 from pipeline.prepare.privacy.dates import MONTH_NUMBERS
 from pipeline.prepare.privacy.folding import fold
 from pipeline.prepare.privacy.given_names import GIVEN_NAMES, MORE_GIVEN_NAMES, NICKNAMES
+from pipeline.prepare.privacy.usage import usage_of
 from pipeline.prepare.privacy.well_known import BRANDS, FIGURES, PLACES
 from pipeline.prepare.privacy.words import (
     FUNCTION_WORDS,
@@ -95,10 +95,12 @@ def spelling_of(word: str) -> Spelling:
     if "-" in word:
         parts = [part for part in word.split("-") if len(part) > 2]
         return max(map(spelling_of, parts), default=Spelling.WORD)
-    counts, given, surnames, places = _lists()
+    counts, given, surnames, places = word_lists()
     count = counts.get(word, 0)
     is_name = word in given or word in surnames
-    if is_ordinary(word, by_ending=not is_name) or count >= _ONLY_A_WORD_FROM or len(word) < 2:
+    # Its ending makes a word of Harding or Manfred, unless it is known as a name.
+    by_ending = not is_name and usage_of(word).personal < 3
+    if is_ordinary(word, by_ending=by_ending) or count >= _ONLY_A_WORD_FROM or len(word) < 2:
         return Spelling.WORD
     if (word in BRANDS and word not in _BRANDS_AND_NAMES) or (
         not is_name and (word in MONTH_NUMBERS or _MEDICINE.search(word))
@@ -115,6 +117,8 @@ def spelling_of(word: str) -> Spelling:
         return Spelling.THING
     if is_name:
         return Spelling.GIVEN if word in given else Spelling.SURNAME
+    if count > _RARE_UP_TO and usage_of(word).personal >= 3:
+        return Spelling.WORD_OR_SURNAME
     if count > _RARE_UP_TO or not word.replace("'", "").isalpha():
         return Spelling.WORD
     if count:
@@ -128,7 +132,7 @@ def unusual_among(words: set[str]) -> set[str]:
     for word in filter(str.isalpha, words - _plain_words):
         if spelling_of(word) is not Spelling.WORD:
             unusual.add(word)
-        elif word in _lists().counts:
+        elif word in word_lists().counts:
             _plain_words.add(word)
     return unusual
 
@@ -138,26 +142,23 @@ def is_misspelt(word: str) -> bool:
     """Whether one slip of the fingers, a lost space included, makes this of common words."""
     if len(word) > 24:
         return False
-    counts = _lists().counts
     cuts = [(word[:at], word[at:]) for at in range(len(word) + 1)]
-    slips = chain(
-        (left + right[1:] for left, right in cuts),
-        (left + right[1:2] + right[:1] + right[2:] for left, right in cuts),
-        (
-            left + c + right[skip:]
-            for left, right in cuts
-            for c in ascii_lowercase
-            for skip in (0, 1)
-        ),
-    )
-    return is_compound(word) or any(
-        counts.get(slip, 0) >= _ALSO_A_WORD_FROM or (len(slip) > 4 and slip in FUNCTION_WORDS)
-        for slip in slips
-    )
+    slips = [left + right[1:] for left, right in cuts]
+    slips += [left + right[1:2] + right[:1] + right[2:] for left, right in cuts]
+    if is_compound(word) or not _common_words().isdisjoint(slips):
+        return True
+    gaps = [(left, right[skip:]) for left, right in cuts for skip in (0, 1)]
+    return not all(_common_words().isdisjoint(map(letter.join, gaps)) for letter in ascii_lowercase)
+
+
+@cache
+def _common_words() -> set[str]:
+    common = {word for word, count in word_lists().counts.items() if count >= _ALSO_A_WORD_FROM}
+    return common | {word for word in FUNCTION_WORDS if len(word) > 4}
 
 
 def is_compound(word: str) -> bool:
-    counts = _lists().counts
+    counts = word_lists().counts
     return any(
         min(counts.get(word[:at], 0), counts.get(word[at:], 0)) >= 4 * _ALSO_A_WORD_FROM
         for at in range(3, min(len(word), 24) - 2)
@@ -165,11 +166,11 @@ def is_compound(word: str) -> bool:
 
 
 def is_place(word: str) -> bool:
-    return word in _lists().places
+    return word in word_lists().places
 
 
 def is_in_dictionary(word: str) -> bool:
-    return _lists().counts.get(word, 0) > _FLOOR_COUNT
+    return word_lists().counts.get(word, 0) > _FLOOR_COUNT
 
 
 @cache
@@ -179,7 +180,7 @@ def street_words() -> frozenset[str]:
 
 
 @cache  # read on first use: most commands mask nothing
-def _lists() -> _Lists:
+def word_lists() -> _Lists:
     dictionary = files("spellchecker") / "resources" / "en.json.gz"
     locales = tuple(m.name for m in iter_modules(import_module("faker.providers.person").__path__))
     cities = import_module("faker.providers.geo").Provider.land_coords

@@ -15,7 +15,6 @@ from pipeline.prepare.privacy.name_phrases import (
 )
 from pipeline.prepare.privacy.names import CLAUSE_END, NO_NAME, Cue, name_end
 from pipeline.prepare.privacy.transcript import BLANK, Transcript
-from pipeline.prepare.privacy.unannounced import is_topic
 from pipeline.prepare.privacy.words import WORD_NAMES
 
 _CUES_AND_SIGN_OFFS = SIGN_OFF_WORDS.union(CUES)
@@ -113,16 +112,15 @@ class _Reader:
             return None
         return name_end(self.transcript.text, self.text, start, cue)
 
-    def read(self, start: int, cue: Cue) -> bool:
+    def read(self, start: int, cue: Cue) -> None:
         """Claim the name at `start`, and a second one joined to it by "and"."""
         end = self.end_of_name(start, cue)
-        if end is None or (cue is Cue.FAINT and is_topic(self.transcript, start, end)):
-            return False
+        if end is None:
+            return
         self.transcript.claim(start, end, Kind.PERSON)
         gap = _LIST_GAP.match(self.text, end)
         if gap and (second := self.end_of_name(gap.end(), Cue.FAINT)):
             self.transcript.claim(gap.end(), second, Kind.PERSON)
-        return True
 
     def read_labelled(self, labels: Sequence[Label]) -> None:
         for label in labels:
@@ -132,16 +130,14 @@ class _Reader:
             link = gap["link"]
             is_code = "=" in link or link[0] in "\"'"  # where most names are of things
             if not label.sure or "," in link:  # a comma lists labels: "name, email and phone"
-                is_owned = label.sure and _OWNER.search(self.transcript.before(label.start))
-                self.read(gap.end(), Cue.LIKELY if is_owned else Cue.FAINT)
+                if label.sure and _OWNER.search(self.transcript.before(label.start)):
+                    self.read(gap.end(), Cue.LIKELY)
                 if ":" in link and label.phrase not in ANY_NAME:
                     self.read_last_words(gap.end(), Cue.LIKELY, ends="\n\0,")
             elif label.phrase not in ANY_NAME or _OWNER.search(self.transcript.before(label.start)):
                 is_stated = _STATES.search(link) or label.phrase in ("lastname", "surname")
                 self.read(gap.end(), Cue.STATED if is_stated else Cue.STRONG)
-            elif is_code or self.transcript.passage_at(label.start).role == "assistant":
-                self.read(gap.end(), Cue.FAINT)
-            else:
+            elif not is_code and self.transcript.passage_at(label.start).role != "assistant":
                 self.read(gap.end(), Cue.ANSWER if _STATES.search(link) else Cue.LIKELY)
 
     def read_answer(self, start: int, end: int) -> None:
@@ -151,8 +147,9 @@ class _Reader:
         name = self.end_of_name(first, Cue.ANSWER)
         if name and (CLAUSE_END.match(self.text, name) or " " in self.text[first:name] or is_short):
             self.read(first, Cue.ANSWER)
-        for item in _NEXT_ITEM.finditer(self.text, first, min(end, first + 300)):
-            self.read(item.end(), Cue.STRONG if is_short else Cue.FAINT)
+        if is_short:
+            for item in _NEXT_ITEM.finditer(self.text, first, min(end, first + 300)):
+                self.read(item.end(), Cue.STRONG)
 
     def read_cued(self) -> None:
         for phrase, start, end in self.transcript.phrases(BEGINNINGS, 3, _CUES_AND_SIGN_OFFS):
@@ -168,20 +165,21 @@ class _Reader:
             if phrase in TITLE_WORDS:
                 cue = self.title_cue(phrase, start)
             elif phrase in RELATION_WORDS and not _OWNER.search(self.transcript.before(start, 8)):
-                cue = Cue.FAINT
+                continue
             elif phrase in RELATION_WORDS and gap[0] in (" ", ", "):
                 cue = Cue.STRONG
             elif phrase == "thisis":
                 is_greeting = _SELF_INTRODUCTION.search(self.transcript.before(start, 8))
                 is_caller = _CALLER.match(self.text, gap.end())
                 cue = Cue.STRONG if is_greeting or is_caller else Cue.LIKELY
-            self.read(gap.end(), cue)
+            if cue:
+                self.read(gap.end(), cue)
 
-    def title_cue(self, title: str, start: int) -> Cue:
+    def title_cue(self, title: str, start: int) -> Cue | None:
         typed = self.transcript.text[start : start + len(title)]
         after_number = self.transcript.before(start, 2).strip().isdigit()
         if typed in ("MS", "DR", "miss", "SIG", "sig") or after_number:
-            return Cue.FAINT  # "MS Word", "20 ms", "I miss Paris"
+            return None  # "MS Word", "20 ms", "I miss Paris"
         return Cue.STATED if title in ("mr", "mrs", "ms", "herr", "frau") else Cue.STRONG
 
     def read_last_words(self, start: int, cue: Cue, ends: str) -> None:

@@ -18,7 +18,8 @@ _RELATIONS = """
     bruder, schwester, freund, freundin, kollege, kollegin, frere, soeur, amie, collegue, avo,
     irma, irmao, nonna, nonno, sorella, fratello, amica, amico, collega, madre, padre, hijo, hija,
     esposo, esposa, marido, mutter, vater, sohn, tochter, mann, mere, pere, fils, fille, mari,
-    femme, mae, pai, filho, filha, moglie, marito, figlio, figlia"""
+    femme, mae, pai, filho, filha, moglie, marito, figlio, figlia, zio, zia,
+    tio, tia, oncle, tante, onkel"""
 _SIGN_OFFS = """regards, sincerely, best, cheers, wishes, yours, truly, faithfully, warmly, love,
     thanks, thank you, atentamente, saludos, saludo, gruße, grußen, gruß, grusse, grussen,
     cordialement, atenciosamente, cumprimentos, saluti, abraco, abracos, abrazo, besos, beijos,

@@ -21,7 +21,9 @@ from pipeline.prepare.privacy.words import (
 class Cue(IntEnum):
     """How firmly the context promises a name, and so how little the words need to show."""
 
-    FAINT = 1  # "sent to …": a common given name, or two capitalised words that are not ordinary
+    FAINT = (
+        1  # beside an email: a common given name, or two capitalised words that are not ordinary
+    )
     LIKELY = 2  # "Thanks, …": one such word will do
     STRONG = 3  # "I'm …": lower case will do, if the clause ends there
     ANSWER = 4  # the reply to "Your name?": anything but an ordinary word

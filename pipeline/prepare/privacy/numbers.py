@@ -39,7 +39,8 @@ PUBLIC_CODE = re.compile(
 )
 _NOT_PERSONAL_BEFORE = re.compile(
     r"""(?: \b (?: item | product | sku | part | model | isbn | ean | upc | error | version | build
-                 | timestamp | epoch | seed | commit | issue | colou?r | factors?[ ]of | equals )
+                 | timestamp | epoch | iat | iso | rfc | population
+                 | seed | commit | issue | colou?r | factors?[ ]of | equals )
             s? (?: \W{1,4} (?: ids? | number | no | code | is ) ){0,2} \W{0,6}
           | (?: [=×÷^$€£{] | [0-9)][ ]?[+*/] | [0-9][ ][x-] ) [ ]? ) $""",
     re.VERBOSE,
@@ -54,7 +55,9 @@ def find_phones(transcript: Transcript) -> None:
     for start, end in transcript.stretches_with_digits():
         for phone in _PHONE.finditer(text, start, end):
             is_bare = phone[0].isdigit()  # as likely an order number: an answer may say which
-            if not (is_bare or _DATE_FIRST.match(phone[0]) or is_impersonal(transcript, phone)):
+            if not (
+                is_bare or _DATE_FIRST.match(phone[0]) or is_impersonal(transcript, *phone.span())
+            ):
                 transcript.claim(*phone.span(), Kind.PHONE)
     if len(_DIGIT_WORDS & transcript.vocabulary) >= 3:
         for spoken in _SPOKEN_NUMBER.finditer(text):
@@ -70,16 +73,16 @@ def find_long_numbers(transcript: Transcript) -> None:
             is_whole_value = passage.path and len(passage.text) == len(number[0])
             if is_whole_value or PUBLIC_CODE.match(transcript.text[number.start() : number.end()]):
                 continue
-            if not is_impersonal(transcript, number):
+            if not is_impersonal(transcript, *number.span()):
                 transcript.claim(*number.span(), Kind.NUMBER)
 
 
-def is_impersonal(transcript: Transcript, number: re.Match[str]) -> bool:
+def is_impersonal(transcript: Transcript, start: int, end: int) -> bool:
     """Whether the chat shows this to be a product, an error code, an amount or part of a sum."""
-    if number[0].startswith("+"):
+    if transcript.text.startswith("+", start):
         return False
     return bool(
-        transcript.is_public(*number.span())
-        or _NOT_PERSONAL_BEFORE.search(transcript.before(number.start(), 28))
-        or _NOT_PERSONAL_AFTER.match(transcript.folded, number.end())
+        transcript.is_public(start, end)
+        or _NOT_PERSONAL_BEFORE.search(transcript.before(start, 28))
+        or _NOT_PERSONAL_AFTER.match(transcript.folded, end)
     )

@@ -4,11 +4,13 @@ import re
 from collections.abc import Sequence
 
 from pipeline.prepare.privacy.cues import Reply, value_start
+from pipeline.prepare.privacy.folding import WORD
 from pipeline.prepare.privacy.kinds import Kind
 from pipeline.prepare.privacy.labels import Label
 from pipeline.prepare.privacy.lexicon import Spelling, spelling_of
 from pipeline.prepare.privacy.transcript import Transcript
-from pipeline.prepare.privacy.words import FUNCTION_WORDS, word_set
+from pipeline.prepare.privacy.usage import usage_of
+from pipeline.prepare.privacy.words import FUNCTION_WORDS, is_ordinary, word_set
 
 # What people say about a password, where they could also have said the password.
 _REMARKS = word_set("""
@@ -23,6 +25,7 @@ _TRYING = word_set("changed reset tried typed typing entered entering")
 _DISCOUNTS = word_set("promo coupon discount voucher checkout")
 _VERB_OR_ADVERB = re.compile(r".{2,}(?:ed|ing|ly)$")
 _STATED = re.compile(r""" ?(?:is|was|its|it's|it is|:|es|ist|lautet|est|e)[ :]{1,2}$""")
+_LOOSE_LINK = re.compile(r"(?: [a-z']{1,12}){1,4}? (?:is|was) |,? ")  # "… she'll give is"
 _QUOTED = re.compile(r"""(?<=")[^"\n\0\1]{3,60}(?=")|(?<=')[^'\n\0\1]{3,60}(?=')""")
 _WORDS = re.compile(r"[a-z]{2,24}(?:[ _-][a-z0-9]{1,24}){0,23}\b")
 _ENDS = re.compile(r"[.,!;)]?(?:[\n\0]|$)|[.,!;] | (?:and|but|if|btw|lol|is|i|can|so|which)\b")
@@ -62,6 +65,8 @@ def find_worded_passwords(
                 transcript.claim(*quoted.span(), Kind.SECRET)
         elif _STATED.search(text, label.end, start):
             _claim_words(transcript, text, start)
+        elif link := _LOOSE_LINK.match(text, label.end):
+            _claim_rare_word(transcript, text, link.end())
     for _, _, end in transcript.occurrences({"code"}):
         code = _MIXED_CODE.match(transcript.text, end)
         if code and not transcript.is_technical:
@@ -110,6 +115,15 @@ def _claim_words(transcript: Transcript, text: str, start: int) -> None:
         is_phrase = len(words) >= 8 or (len(words) >= 3 and _could_be_secret(words[1:]))
         if is_phrase or _could_be_secret(words):
             transcript.claim(start, end, Kind.SECRET)
+
+
+def _claim_rare_word(transcript: Transcript, text: str, start: int) -> None:
+    word = WORD.match(text, start)
+    if word and word[0].isalpha() and _ENDS.match(text, word.end()):
+        is_rare = usage_of(word[0]).rarity >= 2 or transcript.text[start].isupper()
+        is_plain = is_ordinary(word[0]) or spelling_of(word[0]) is Spelling.THING
+        if transcript.is_english and is_rare and not is_plain and _could_be_secret([word[0]]):
+            transcript.claim(*word.span(), Kind.SECRET)
 
 
 def _could_be_secret(words: list[str]) -> bool:
