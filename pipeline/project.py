@@ -20,6 +20,7 @@ from pipeline.model.key import Key
 from pipeline.model.metric import NOT_APPLICABLE
 from pipeline.model.names import DATA_FOLDER, KEY_VARIABLE, SETTINGS_FILE
 from pipeline.model.settings import parse_settings
+from pipeline.private_files import close_to_others
 from pipeline.store.copying import is_in_use
 from pipeline.store.database import Store
 from pipeline.store.exemplars import read_exemplars
@@ -95,6 +96,7 @@ class Project:
         if not folder.exists():
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             (folder / ".gitignore").write_text("*\n", encoding="utf-8")
+        close_to_others(folder)
         return folder
 
     @property

@@ -9,6 +9,8 @@ from pipeline.ingest.sources import Source
 from pipeline.jobs.account import Account
 from pipeline.jobs.exemplars import maintain_exemplars
 from pipeline.jobs.forecast import Forecast, forecast
+from pipeline.jobs.forgetting.retention import apply_retention, forecast_retention
+from pipeline.jobs.forgetting.sweep import sweep
 from pipeline.jobs.intents import assign_intents
 from pipeline.jobs.judging import Judging
 from pipeline.jobs.load import load
@@ -17,6 +19,7 @@ from pipeline.jobs.publish import publish
 from pipeline.jobs.rehearsal import rehearsal
 from pipeline.jobs.topic_naming import name_topics
 from pipeline.jobs.verdicts import unasked_queue
+from pipeline.model.errors import ChatgaugeError
 from pipeline.model.progress import Progress, no_progress
 from pipeline.prepare.workers import PROCESSES_FROM_BYTES
 from pipeline.project import Project
@@ -44,18 +47,23 @@ def run(
     with project.only_run():
         run_id = start_run(project.store, "run")
         account = _load(project, sources, run_id, progress)
+        sweep(project, progress)
         assign_intents(project, progress, relearn=relearn_intents)
         score_locally(project, progress)
         publish(project, progress)
         maintain_exemplars(project)
-        if judge and project.judge_version:
-            batch_fault = _collect_batches(project, run_id, account, progress)
-            _judge_sample(project, run_id, account, progress)
-            _name_topics(project, run_id, account)
-            account.fault = account.fault or batch_fault
-        elif project.judge_version:
-            account.pending = unasked_queue(project).height
+        try:
+            if judge and project.judge_version:
+                _judge(project, run_id, account, progress)
+        except ChatgaugeError:  # a judge that stays broken must not keep old text
+            apply_retention(project, progress)
+            raise
         update_local_judge(project, progress)
+        # Last, so that an old file's conversations get their scores before they lose their text.
+        account.notices += apply_retention(project, progress)
+        may_have_expired = account.pending and project.settings.privacy.retention_days
+        if project.judge_version and (not judge or may_have_expired):
+            account.pending = unasked_queue(project).height
         with project.store.read() as connection:
             account.in_batches = len(held_conversations(connection))
         account.pending += account.in_batches
@@ -75,6 +83,7 @@ def rehearse(
             account = _load(stand_in, sources, start_run(stand_in.store, "run"), progress)
         publish(stand_in, progress)
         maintain_exemplars(stand_in)
+        account.notices += forecast_retention(stand_in)
         return account, forecast(stand_in)
 
 
@@ -97,6 +106,13 @@ def _load_from_sql(project: Project, run_id: int, progress: Progress) -> Account
     else:
         save_cursor(project.store, query.cursor)
     return account
+
+
+def _judge(project: Project, run_id: int, account: Account, progress: Progress) -> None:
+    batch_fault = _collect_batches(project, run_id, account, progress)
+    _judge_sample(project, run_id, account, progress)
+    _name_topics(project, run_id, account)
+    account.fault = account.fault or batch_fault
 
 
 def _collect_batches(

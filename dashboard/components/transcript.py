@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
 
 from dashboard.components.markup import NO_QUERY, formatted, marked
 from dashboard.components.markup import said as said
@@ -9,11 +10,12 @@ from dashboard.components.text import Html, Tone, chip, muted, tag
 from pipeline.model.conversation import Message
 from pipeline.model.metric import FAIL, SUCCESS, Metric, title_of
 from pipeline.model.rating import Rating
-from pipeline.model.search import Query
+from pipeline.model.search import Query, searched_text
 from pipeline.model.series import SIGNAL_WORDS
 from pipeline.reports.conversation import Cell
 
 SUMMARY_CHARS = 120
+FORMATTED_NEARBY = 150  # messages to either side; a thousand in Markdown would take seconds
 
 _SIGNAL_TONES: dict[str, Tone] = {"mood_improved": "good"}
 _SELECTIONS = {
@@ -29,27 +31,30 @@ def chat(
     cells: Sequence[Cell] = (),
     query: Query = NO_QUERY,
     asked: Sequence[str] = (),
+    formats_all: bool = False,
 ) -> Html:
     """Each signal and each failure is named under the message that shows it.
 
     `asked` names the metrics and signals that the reader came for.
     """
-    places = {**(evidence or {})}
-    shown, cited = defaultdict(list), defaultdict(list)
+    places, shown, cited = dict(evidence or {}), defaultdict(list), defaultdict(list)
     for cell in cells:
         if turn := _cited_turn(cell.metric, cell.verdict):
             cited[turn - 1].append(title_of(cell.metric.name))
             places[cell.metric.name] = turn - 1
-    sought = next((places[name] for name in asked if name in places), None)
     for position, titles in cited.items():
         shown[position].append(
             chip(f"Message {position + 1} fell short: {', '.join(titles)}", "bad")
         )
     for signal, position in (evidence or {}).items():
         shown[position].append(chip(SIGNAL_WORDS[signal], _SIGNAL_TONES.get(signal, "bad")))
+    matches = (at for at, one in enumerate(messages) if query.spans(searched_text(one)))
+    wanted = (places[name] for name in asked if name in places)
+    sought = next(chain(wanted, matches, sorted(cited)), None)
     parts: list[Html] = []
     for position, message in enumerate(messages):
-        own = list(_parts(message, query))
+        is_near = abs(position - (sought or 0)) < FORMATTED_NEARBY
+        own = list(_parts(message, query, formats_all or is_near))
         if position in shown:
             own.append(tag("div", *shown[position], css=f"evidence {message['role']}"))
         css = " cited" * (position in cited) + " sought" * (position == sought)
@@ -83,7 +88,7 @@ def peoples_ratings(ratings: Sequence[tuple[Metric, Rating]], revision: int) -> 
     )
 
 
-def _parts(message: Message, query: Query) -> Iterator[Html]:
+def _parts(message: Message, query: Query, formats: bool) -> Iterator[Html]:
     role, text = message["role"], message["content"] or ""
     if role == "system":
         yield _folded("System", text, NO_QUERY)
@@ -91,7 +96,7 @@ def _parts(message: Message, query: Query) -> Iterator[Html]:
         yield _folded("Tool result", text, query)
     elif text or "tool_calls" not in message:
         # Users seldom mean an asterisk as Markdown, but they do paste code.
-        show = formatted if role == "assistant" or "```" in text else said
+        show = formatted if formats and (role == "assistant" or "```" in text) else said
         yield tag(
             "div",
             muted("A person, after a hand-off" if message.get("human") else role.title()),

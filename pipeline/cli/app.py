@@ -11,6 +11,7 @@ from pipeline.cli import (
     changing,
     comparing,
     exemplars,
+    forgetting,
     harness,
     keeping,
     reading,
@@ -19,6 +20,8 @@ from pipeline.cli import (
 )
 from pipeline.cli.options import ProjectOption
 from pipeline.model.errors import ChatgaugeError
+from pipeline.private_files import writing_privately
+from pipeline.saving import writing_to
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -46,6 +49,7 @@ app.command()(reading.report)
 app.command()(comparing.compare)
 app.command()(changing.rename_intent)
 app.command()(changing.remask)
+app.command()(forgetting.forget)
 app.add_typer(batches.app, name="batch")
 app.add_typer(exemplars.app)
 app.add_typer(harness.app)
@@ -58,7 +62,8 @@ def main() -> None:
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # under cron, the locale may be plain ASCII
     try:
-        app(prog_name="chatgauge")
+        with writing_to("a file"), writing_privately():
+            app(prog_name="chatgauge")
     except ChatgaugeError as error:
         _fail(str(error))
     except OSError as error:

@@ -149,7 +149,9 @@ def _days(view: View, filters: Filters) -> list[date]:
 
 
 def _canonical_json(row: Row[Any]) -> str:
-    return to_json({name: value for name, value in row._asdict().items() if value}).decode()
+    return to_json(
+        {name: value for name, value in row._asdict().items() if value or name == "messages"}
+    ).decode()
 
 
 def _cell(value: object) -> str | None:

@@ -1,5 +1,6 @@
 """Gives each record a digest, and each conversation without an id a stable one."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -8,7 +9,13 @@ from pydantic_core import to_json
 
 from pipeline.ingest.items import Piece
 from pipeline.model.conversation import Conversation
-from pipeline.model.key import Key
+from pipeline.model.key import DIGEST_BYTES, Key
+
+_DERIVED_ID = re.compile(rf"[0-9a-f]{{{2 * DIGEST_BYTES}}}(-\d+)?")
+
+
+def could_be_derived(id_: str) -> bool:
+    return bool(_DERIVED_ID.fullmatch(id_))
 
 
 class Identifier:

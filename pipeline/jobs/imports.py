@@ -19,6 +19,8 @@ from pipeline.ingest.tables.ratings import (
 )
 from pipeline.ingest.tables.surveys import read_survey_rows
 from pipeline.jobs.account import LISTED_REJECTIONS, Account
+from pipeline.jobs.forgetting.gate import FORGOTTEN
+from pipeline.jobs.forgetting.marks import Tombstones
 from pipeline.jobs.intents import assign_intents
 from pipeline.jobs.local_judge import update_local_judge
 from pipeline.jobs.publish import publish
@@ -82,7 +84,8 @@ def import_surveys(
 def import_intents(
     project: Project, path: Path, progress: Progress = no_progress, *, name: str = ""
 ) -> Account:
-    rows, others = _split(read_intent_rows(path, project.settings))
+    read = read_intent_rows(path, project.settings)
+    rows, others = _split(project, read, lambda row: row[0])
 
     def save(account: Account) -> None:
         with project.store.write() as connection:
@@ -110,7 +113,7 @@ def _import_ratings(
     selection: Selection,
     progress: Progress,
 ) -> Account:
-    rows, others = _split(read)
+    rows, others = _split(project, read, lambda row: row.conversation_id)
     # Of one rater's answers to one question, the latest stands; without times, the lowest row.
     in_order = sorted(rows, key=lambda row: row.rated_at or _LONG_AGO)
     latest = {(row.conversation_id, row.metric, row.rater): row for row in in_order}
@@ -127,7 +130,9 @@ def _import_ratings(
     return _import(project, f"import {what}", file, len(rows), others, save, progress)
 
 
-def _split(rows: Iterable[T | Rejected | SetAside]) -> tuple[list[T], list[Rejected | SetAside]]:
+def _split(
+    project: Project, rows: Iterable[T | Rejected | SetAside], id_of: Callable[[T], str]
+) -> tuple[list[T], list[Rejected | SetAside]]:
     """The whole file is read before anything is written, so a broken file changes nothing."""
     good: list[T] = []
     others: list[Rejected | SetAside] = []
@@ -136,7 +141,11 @@ def _split(rows: Iterable[T | Rejected | SetAside]) -> tuple[list[T], list[Rejec
             others.append(row)
         else:
             good.append(row)
-    return good, others
+    key = project.key
+    with project.store.read() as connection:
+        tombstones = Tombstones(connection, key)
+    kept = [row for row in good if not tombstones.has_id(id_of(row))]
+    return kept, others + [SetAside(FORGOTTEN)] * (len(good) - len(kept))
 
 
 def _import(
@@ -157,7 +166,7 @@ def _import(
     save_rejected(project.store, run_id, rejected)
     save(account)
     account.duplicates = good_rows - account.new - account.revised
-    if rejected and not good_rows:
+    if rejected and not (good_rows or FORGOTTEN in account.set_aside):
         account.fault = f"No row of {file} could be read."
     publish(project, progress)
     finish_run(project.store, run_id, asdict(account))
@@ -190,7 +199,10 @@ def _save_ratings(
         account.new += before is None
         account.revised += before is not None
         changed.append(rating)
+    key = project.key
     with project.store.write() as connection:
+        tombstones = Tombstones(connection, key)  # one may have come since the file was read
+        changed = [one for one in changed if not tombstones.has_id(one.conversation_id)]
         if source == "judge":
             for rater, version in versions.items():
                 register_judge(connection, version, rater)
@@ -212,6 +224,8 @@ def _rating(
     placeholders = conversation.placeholders if conversation else {}
     privacy = project.settings.privacy
     applies = row.value != NOT_APPLICABLE
+    if conversation and not conversation.has_text:
+        row = replace(row, note="", flaw="")
     return Rating(
         conversation_id=row.conversation_id,
         metric=row.metric,

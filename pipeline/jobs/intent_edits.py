@@ -10,6 +10,7 @@ from pipeline.model.intent import LONGEST_NAME, OTHER
 from pipeline.model.progress import Progress, no_progress
 from pipeline.project import Project
 from pipeline.store import intents as stored
+from pipeline.store.conversations import find_stored
 from pipeline.store.snapshot import mark_all_dirty
 from pipeline.warehouse.queries.traffic import counts_by
 
@@ -41,7 +42,7 @@ def correct_intent(project: Project, ids: Collection[str], intent: str) -> None:
     intent = _as_spelt(intent, _shown_names(project))
     with project.store.write() as connection:
         own_names = {name: own for own, name in stored.read_intent_names(connection).items()}
-        labels = dict.fromkeys(ids, own_names.get(intent, intent))
+        labels = dict.fromkeys(find_stored(connection, ids), own_names.get(intent, intent))
         stored.save_intent_labels(project.store, connection, labels, are_corrections=True)
     publish(project)
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from hashlib import sha256
 from typing import Any
 
-from sqlalchemy import Row
+from sqlalchemy import Connection, Row
 
 from pipeline.learn.classifier import OPENING_ONLY, Classifier
 from pipeline.learn.discover import discover
@@ -15,6 +15,7 @@ from pipeline.model.intent import OTHER
 from pipeline.model.progress import Progress
 from pipeline.project import Project
 from pipeline.store import intents as stored
+from pipeline.store.model_sources import record_sources
 
 MOST_LABELS = 20_000
 MOST_TRAFFIC = 3_000
@@ -26,69 +27,95 @@ def assign_intents(project: Project, progress: Progress, *, relearn: bool = Fals
     with project.store.read() as connection:
         model = stored.latest_intent_model(connection)
         total = stored.count_unassigned(connection, model.id) if model else 0
-    if model is None or not total:
+    if model is None or not model.classifier or not total:
         return
     classifiers = [Classifier.from_bytes(c) for c in (model.classifier, model.opening_classifier)]
     for done in range(0, total, BATCH_ROWS):
         progress("Assigning intents", done, total)
-        with project.store.write() as connection:
-            if rows := stored.read_unassigned(connection, model.id, BATCH_ROWS):
-                texts = _texts(rows)
-                intents = zip(*(one.predict(texts) for one in classifiers), strict=True)
-                by_id = dict(zip((row.id for row in rows), intents, strict=True))
-                stored.save_assigned(connection, model.id, by_id)
+        with project.store.read() as connection:
+            rows = stored.read_unassigned(connection, model.id, BATCH_ROWS)
+        if rows:
+            texts = _texts(rows)
+            intents = zip(*(one.predict(texts) for one in classifiers), strict=True)
+            with project.store.write() as connection:  # only now, or reviewers would wait
+                stored.save_assigned(connection, model.id, rows, intents)
                 project.store.mark_dirty(connection, (row.placed_at for row in rows))
 
 
+def lesson_of(project: Project, connection: Connection) -> str:
+    """A hash of all that the user has taught."""
+    labels = list(map(tuple, stored.arrived_labels(connection, MOST_LABELS)))
+    return sha256(json.dumps([_written(project), labels]).encode()).hexdigest()
+
+
 def _learn_if_taught(project: Project, relearn: bool, progress: Progress) -> None:
-    """New traffic alone never changes the model, so past intents stay as they were."""
-    written = [
+    """New traffic alone never changes the model, so past intents stay as they were. They also do
+    when it is learned again only because it had read what is now forgotten."""
+    written = _written(project)
+    with project.store.read() as connection:
+        lesson, model = lesson_of(project, connection), stored.latest_intent_model(connection)
+        is_same_lesson = model is not None and model.lesson == lesson and not relearn
+        if model and model.classifier and is_same_lesson:
+            return
+        progress("Learning intents", 0, 1)
+        labels = stored.arrived_labels(connection, MOST_LABELS)
+        intents = {label.conversation_id: label.intent for label in labels}
+        labelled = stored.read_texts(connection, intents)
+        sample = stored.read_texts(connection, stored.unlabelled_sample(connection, MOST_TRAFFIC))
+    examples: list[Example] = [
+        *((texts_of_example(text), name) for text, name in written),
+        *zip(_texts(labelled), (intents[row.id] for row in labelled), strict=True),
+    ]
+    traffic = _texts(sample)
+    as_before = [(text, row.read_intent) for text, row in zip(traffic, sample, strict=True)]
+    # Corrections add to the discovered topics. A list of the user's own replaces them.
+    is_discovered = not written and all(label.is_correction for label in labels)
+    had_topics = model is not None and model.is_discovered and not relearn
+    keeps_topics = is_discovered and had_topics and _has_topics(as_before)
+    if is_discovered:
+        topics = as_before if keeps_topics else _discovered(traffic)
+        if not _has_topics(topics):
+            return
+        classifier = teach([*examples, *((text, topic) for text, topic in topics if topic)])
+    else:
+        # Where examples have expired, what was read as their intent stands in for them.
+        lost = {intents[id_] for id_ in intents.keys() - {row.id for row in labelled}}
+        examples += [(text, intent) for text, intent in as_before if intent in lost]
+        if not (examples and (labelled or traffic)):
+            return
+        classifier = teach(examples, traffic)
+    as_read = zip(traffic, classifier.predict(traffic), strict=True)
+    opening_classifier = teach([*examples, *as_read], parts=OPENING_ONLY)
+    is_same = is_same_lesson and (keeps_topics or not is_discovered)
+    with project.store.write() as connection:
+        if record_sources(connection, "intents", [row.id for row in (*labelled, *sample)]):
+            stored.save_intent_model(
+                connection,
+                is_new_version=not is_same,
+                lesson=lesson,
+                classifier=classifier.to_bytes(),
+                opening_classifier=opening_classifier.to_bytes(),
+                is_discovered=is_discovered,
+                wants_names=model.wants_names if model and keeps_topics else is_discovered,
+                learned_from=len(labelled) + len(traffic),
+            )
+
+
+def _written(project: Project) -> list[tuple[str, str]]:
+    return [
         (text, name)
         for name, intent in project.settings.intents.items()
         for text in (f"{name.replace('_', ' ')}. {intent.description}", *intent.examples)
     ]
-    with project.store.read() as connection:
-        labels = stored.arrived_labels(connection, MOST_LABELS)
-        lesson = sha256(json.dumps([written, list(map(tuple, labels))]).encode()).hexdigest()
-        model = stored.latest_intent_model(connection)
-        if model and model.lesson == lesson and not relearn:
-            return
-        progress("Learning intents", 0, 1)
-        labelled = stored.read_texts(connection, [label.conversation_id for label in labels])
-        sample = stored.read_texts(connection, stored.unlabelled_sample(connection, MOST_TRAFFIC))
-    examples: list[Example] = [
-        *((texts_of_example(text), name) for text, name in written),
-        *zip(_texts(labelled), (label.intent for label in labels), strict=True),
-    ]
-    traffic = _texts(sample)
-    # Corrections add to the discovered topics. A list of the user's own replaces them.
-    is_discovered = not written and all(label.is_correction for label in labels)
-    keeps_topics = is_discovered and model is not None and model.is_discovered and not relearn
-    if not is_discovered and (labels or traffic):
-        classifier = teach(examples, traffic)
-    elif topics := _topics(sample, traffic, keeps_topics):
-        known = [(text, topic) for text, topic in zip(traffic, topics, strict=True) if topic]
-        classifier = teach([*examples, *known])
-    else:
-        return
-    as_read = zip(traffic, classifier.predict(traffic), strict=True)
-    with project.store.write() as connection:
-        stored.save_intent_model(
-            connection,
-            lesson=lesson,
-            classifier=classifier.to_bytes(),
-            opening_classifier=teach([*examples, *as_read], parts=OPENING_ONLY).to_bytes(),
-            is_discovered=is_discovered,
-            wants_names=model.wants_names if model and keeps_topics else is_discovered,
-            learned_from=len(labels) + len(traffic),
-        )
 
 
-def _topics(
-    sample: Sequence[Row[Any]], traffic: Sequence[Texts], as_before: bool
-) -> Sequence[str | None]:
-    topics = [row.read_intent for row in sample] if as_before else discover(traffic)
-    return topics if topics and set(topics) - {OTHER, None} else []
+def _discovered(traffic: Sequence[Texts]) -> list[Example]:
+    topics = discover(traffic)
+    return list(zip(traffic, topics, strict=True)) if topics else []
+
+
+def _has_topics(read: Sequence[tuple[Texts, str | None]]) -> bool:
+    return any(topic not in (OTHER, None) for _, topic in read)
 
 
 def _texts(rows: Sequence[Row[Any]]) -> list[Texts]:

@@ -11,6 +11,7 @@ from pipeline.ingest.sources import Source
 from pipeline.ingest.stream import Unreadable, link_digest, read_sources
 from pipeline.jobs.account import LISTED_REJECTIONS, Account
 from pipeline.jobs.early_notes import mask_early_notes
+from pipeline.jobs.forgetting.gate import Gate
 from pipeline.model.conversation import Rejected
 from pipeline.model.engine_settings import ClusterSettings
 from pipeline.model.extras import needing_extra
@@ -49,6 +50,7 @@ class _Loader:
         self._run_id = run_id
         self._workers = workers
         self._account = Account()
+        self._gate = Gate(project)
         self._arrivals = Counter[str]()
         self._batch: list[Raw] = []
         self._batch_chars = 0
@@ -77,9 +79,10 @@ class _Loader:
             ):
                 self._submit(keep_in_flight=self._workers.in_flight - 1)
         self._submit(keep_in_flight=0)
-        vars(account).update(self._arrivals, set_aside=dict(set_aside))
+        self._gate.remember()
+        vars(account).update(self._arrivals, set_aside=dict(set_aside + self._gate.set_aside))
         account.read = self._arrivals.total() + account.rejected
-        if account.rejected and not self._arrivals:
+        if account.rejected and not (self._arrivals or self._gate.set_aside):
             account.fault = account.fault or "Nothing could be read."
         return account
 
@@ -99,7 +102,6 @@ class _Loader:
         if unseen := self._unseen():
             key, privacy = self._project.key, self._project.settings.privacy
             self._in_flight.append(self._workers.submit(unseen, key, privacy))
-        self._arrivals.update(["duplicates"] * (len(self._batch) - len(unseen)))
         self._batch, self._batch_chars, self._rejected = [], 0, []
         while len(self._in_flight) > keep_in_flight:
             prepared = self._in_flight.popleft()()
@@ -111,6 +113,8 @@ class _Loader:
         with self._project.store.read() as connection:
             seen = find_seen(connection, [raw.origin.record_digest for raw in self._batch])
             fresh = [raw for raw in self._batch if raw.origin.record_digest not in seen]
+            self._arrivals.update(["duplicates"] * (len(self._batch) - len(fresh)))
+            fresh = self._gate.admit(connection, fresh)
             ids = [(raw.conversation.id, *raw.origin.absorbs) for raw in fresh]
             stored = find_masked(connection, {id_ for some in ids for id_ in some})
         return [

@@ -9,11 +9,14 @@ from sqlalchemy import Row
 from pipeline.jobs.publish import open_warehouse, publish
 from pipeline.learn.conduct import Conduct, conduct_of
 from pipeline.learn.local_judge import LocalJudge
-from pipeline.model.local_judge import FEWEST_RATINGS
+from pipeline.model.local_judge import FEWEST_RATINGS, Finding
 from pipeline.model.measures import Measures
 from pipeline.model.progress import Progress, no_progress
 from pipeline.project import Project
 from pipeline.store import local_judge as stored
+from pipeline.store.erasing import any_expired
+from pipeline.store.model_sources import record_sources
+from pipeline.store.snapshot import mark_all_dirty
 from pipeline.warehouse.queries.lessons import count_lessons, lessons
 from pipeline.warehouse.reader import Warehouse
 
@@ -75,8 +78,9 @@ def _learn(project: Project, warehouse: Warehouse, counts: Mapping[str, int]) ->
     from pipeline.learn.imitate import Lesson, imitate
 
     store, ratings = project.store, lessons(warehouse)
+    rated = sorted(set(ratings["conversation_id"]))
     with store.read() as connection:
-        rows = stored.read_conducts(connection, sorted(set(ratings["conversation_id"])))
+        rows = stored.read_conducts(connection, rated)
     ids = pl.DataFrame({"conversation_id": [row.id for row in rows]}, {"conversation_id": str})
     ratings = ratings.join(ids.with_row_index("row"), on="conversation_id").sort("row")
     groups = ratings.unique("row", maintain_order=True)["user_key"].to_numpy()
@@ -84,12 +88,25 @@ def _learn(project: Project, warehouse: Warehouse, counts: Mapping[str, int]) ->
         imitate(_conducts(rows), groups, ratings, project.metrics) if rows else Lesson(None, [], [])
     )
     with store.write() as connection:
+        lost = _scored(stored.read_findings(connection)) - _scored(lesson.findings)
+        if len(rows) < len(rated) and lost & project.metrics.keys():
+            # Its lessons have expired. Falling silent would take its past scores out of the trends.
+            stored.keep_local_model(connection, counts)
+            return
         weights = lesson.judge.to_bytes() if lesson.judge else None
+        if not record_sources(connection, "local", [row.id for row in rows] if weights else []):
+            return
         model_id = stored.replace_local_model(connection, counts, lesson.findings, weights)
         if weights:
             stored.save_local_scores(store, connection, model_id, rows, lesson.scores)
         else:
             stored.clear_local_scores(store, connection)
+        if any_expired(connection):  # their days get no new scores, but do get the new findings
+            mark_all_dirty(store, connection)
+
+
+def _scored(findings: Sequence[Finding]) -> set[str]:
+    return {finding.metric for finding in findings if finding.speaks or finding.calibrates}
 
 
 def _conducts(rows: Sequence[Row[Any]]) -> list[Conduct]:

@@ -11,6 +11,7 @@ from pipeline.judge.budget import LimitReached
 from pipeline.judge.reply import Ask
 from pipeline.judge.schema import Answer
 from pipeline.judge.scorer import score
+from pipeline.model.erasure import EXPIRED
 from pipeline.model.errors import ChatgaugeError
 from pipeline.model.filters import Filters
 from pipeline.model.metric import Metric
@@ -38,6 +39,7 @@ def try_metric(project: Project, metric: Metric, filters: Filters) -> tuple[list
         for order, size in (("flagged", SIZE // 2), ("newest", SIZE))
     )
     openings = dict([*worst.select("id", "opening").rows(), *newest.select("id", "opening").rows()])
+    openings = {id_: words for id_, words in openings.items() if words != EXPIRED}
     with project.only_run():
         run_id = start_run(project.store, "try metric")
         tried = asyncio.run(_try_all(project, run_id, metric, list(openings.items())[:SIZE]))

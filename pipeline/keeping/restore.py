@@ -3,7 +3,7 @@
 import os
 import shutil
 import zlib
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from secrets import token_hex
 from tempfile import TemporaryDirectory
@@ -12,6 +12,8 @@ from zipfile import BadZipFile, ZipFile
 from sqlalchemy import select
 
 from pipeline.jobs.erasing import erase_replaced_text
+from pipeline.jobs.forgetting.forget import finish_forgetting
+from pipeline.jobs.forgetting.retention import apply_retention
 from pipeline.jobs.publish import publish, warehouse_folder
 from pipeline.keeping.backup import KEY, POLICY, STORE
 from pipeline.model.errors import ChatgaugeError
@@ -24,6 +26,7 @@ from pipeline.store import sqlite
 from pipeline.store.copying import copy_store, is_in_use
 from pipeline.store.database import Store
 from pipeline.store.tables import key_check
+from pipeline.store.tombstones import copy_tombstones, read_marks
 from pipeline.warehouse.files import Files
 
 
@@ -40,9 +43,12 @@ def restore(project: Project, path: Path, progress: Progress, *, replace: bool) 
             backup.disconnect()
         notices += _restore_settings(project, unpacked)
     restored = Project(project.folder)
-    publish(restored, progress)
-    if replace:
-        erase_replaced_text(restored)
+    with restored.only_run():
+        finish_forgetting(restored, progress)
+        publish(restored, progress)
+        notices += apply_retention(restored, progress)
+        if replace:
+            erase_replaced_text(restored)
     return notices
 
 
@@ -71,6 +77,7 @@ def _restore_store(
                     f"{store.name} holds a project already. Restore into another folder, or add "
                     "--replace to erase that project and all that it gained since the backup."
                 )
+        notices = _keep_tombstones(store, backup)
         if store and project.settings.store.is_server:
             with backup.read() as source, store.write() as target:
                 copy_store(source, target, progress)
@@ -78,7 +85,22 @@ def _restore_store(
             Files(warehouse_folder(project)).discard()
             sqlite.overwrite(project.sqlite_path, unpacked / STORE)
             sqlite.moved_marker(project.sqlite_path).unlink(missing_ok=True)
-        return _restore_key(project, backup, unpacked / KEY)
+        return notices + _restore_key(project, backup, unpacked / KEY)
+
+
+def _keep_tombstones(present: Store | None, backup: Store) -> list[str]:
+    """What was forgotten since the backup stays forgotten. They go into the unpacked copy, so that
+    an interrupted restore cannot lose them."""
+    if present:
+        with suppress(ChatgaugeError), present.read() as source, backup.write() as target:
+            if not read_marks(source):
+                return []
+            if source.scalar(select(key_check.c.digest)) == target.scalar(
+                select(key_check.c.digest)
+            ):
+                copy_tombstones(source, target)
+                return []
+    return ["Whatever was forgotten after this backup was made is back. Forget it again."]
 
 
 def _present_store(project: Project, *, replace: bool) -> Store | None:

@@ -7,6 +7,7 @@ import polars as pl
 from pipeline.learn.terms import is_filler, words_of
 
 LONGEST_PHRASE = 3
+BETWEEN_PHRASES = " / "
 READ_CHARS = 200
 _PARTICLES = ["up", "out"]  # filler, except after a verb: "top up"
 # A phrase says more than a word, so it wins even if it is somewhat rarer.
@@ -79,4 +80,4 @@ def _name(candidates: pl.DataFrame, size: int, taken: set[str]) -> str:
     gain, second = max(gains, default=(0, ""))
     name: str = first["phrase"]
     says_more = len(covered) < WELL_COVERED * size and gain >= WORTH_ADDING * len(covered)
-    return f"{name} / {second}" if second and (says_more or name in taken) else name
+    return name + BETWEEN_PHRASES + second if second and (says_more or name in taken) else name

@@ -15,3 +15,7 @@ class Key:
         return blake2b(
             text.encode(), key=self.secret, person=purpose.encode(), digest_size=DIGEST_BYTES
         ).digest()
+
+    def user(self, user_id: str) -> str:
+        """What is stored in place of the export's id."""
+        return self.digest("user", user_id).hex()

@@ -1,10 +1,10 @@
-"""The [privacy] section: what else to mask, and what never to."""
+"""The [privacy] section: what else to mask, what never to, and how long text is kept."""
 
 import re
 from typing import Annotated, Any
 
 import re2  # type: ignore[import-untyped]
-from pydantic import AfterValidator, field_validator
+from pydantic import AfterValidator, Field, field_validator
 
 from pipeline.model.section import Section, Text
 
@@ -54,6 +54,7 @@ Pattern = Annotated[str, AfterValidator(_pattern)]
 class PrivacySettings(Section):
     allow: tuple[Allowed, ...] = ()
     patterns: dict[KindName, Pattern] = {}
+    retention_days: Annotated[int, Field(ge=1, le=36_500, strict=True)] | None = None
 
     @field_validator("allow", mode="before")
     @classmethod

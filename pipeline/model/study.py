@@ -106,6 +106,7 @@ class Case:
     facts: str
     responses: dict[Label, list[Message]]
     is_partial: bool = False
+    is_erased: bool = False  # its conversation was forgotten, or its text has expired
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -176,6 +177,10 @@ class Study:
     cases: list[Case]
     evaluators: list[Evaluator]  # in the order in which they joined
     closed_at: datetime | None = None
+
+    @property
+    def readable(self) -> list[Case]:
+        return [case for case in self.cases if not case.is_erased]
 
     @property
     def counted(self) -> list[Evaluator]:

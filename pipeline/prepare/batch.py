@@ -23,7 +23,7 @@ def prepare(batch: Sequence[Raw], key: Key, privacy: PrivacySettings) -> list[Pr
 
 
 def _mask(raw: Raw, key: Key, privacy: PrivacySettings) -> Masked:
-    said = [Said(key.digest("message", _words(m)), m) for m in raw.conversation.messages]
+    said = [Said(message_digest(key, m), m) for m in raw.conversation.messages]
     known: dict[str, str] = {}
     stored = []
     for part in raw.stored:
@@ -31,7 +31,7 @@ def _mask(raw: Raw, key: Key, privacy: PrivacySettings) -> Masked:
         known = part.placeholders
     parts = stored if raw.origin.is_fragment else []
     for part in parts:
-        said = merge_messages(_said(part), said)
+        said = merge_messages(said_in(part), said)
     # Masked as a whole: today's answer may follow yesterday's question, and today's name may
     # stand unannounced in yesterday's text.
     whole = replace(raw.conversation, messages=[one.message for one in said])
@@ -41,16 +41,16 @@ def _mask(raw: Raw, key: Key, privacy: PrivacySettings) -> Masked:
     return Masked(conversation, b"".join(one.digest for one in said), placeholders)
 
 
-def _words(message: Message) -> str:
+def message_digest(key: Key, message: Message) -> bytes:
     """Times and call ids are left out: they differ between exports of the same message."""
     parts = [message["role"], message["content"] or ""]
     for call in message.get("tool_calls", ()):
         # So does the spacing of JSON.
         parts += [call["function"]["name"], "".join(call["function"]["arguments"].split())]
-    return "\x1f".join(parts)
+    return key.digest("message", "\x1f".join(parts))
 
 
-def _said(part: Masked) -> list[Said]:
+def said_in(part: Masked) -> list[Said]:
     return [
         Said(part.message_digests[i * DIGEST_BYTES : (i + 1) * DIGEST_BYTES], message)
         for i, message in enumerate(part.conversation.messages)

@@ -6,6 +6,7 @@ from typing import Any
 from pipeline.model.conversation import Message
 from pipeline.model.metric import Metric
 from pipeline.model.rating import Rating
+from pipeline.reports.studies.held import held_conversations
 from pipeline.reports.view import View
 from pipeline.store.conversations import read_conversation
 from pipeline.store.ratings import read_ratings
@@ -39,9 +40,9 @@ def conversation_detail(view: View, id_: str) -> ConversationDetail | None:
     project = view.project
     facts = facts_of(view.warehouse, id_)
     with project.store.read() as connection:
-        stored = read_conversation(connection, id_)
+        stored = read_conversation(connection, id_, or_expired=True)
         ratings = read_ratings(connection, [id_])
-    if facts is None or stored is None:
+    if facts is None or stored is None or id_ in held_conversations(project):
         return None
     verdicts = {(r.metric, r.judge_version): r for r in ratings if r.revision == stored.revision}
     cells = {metric.name: Cell(metric, "not_sampled", None) for metric in project.judged_metrics}

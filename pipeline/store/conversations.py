@@ -6,12 +6,19 @@ from datetime import datetime
 from typing import Any
 
 from pydantic import TypeAdapter
-from sqlalchemy import ColumnElement, Connection, Row, Select, func, select
+from sqlalchemy import ColumnElement, Connection, Row, Select, func, literal_column, select
 
 from pipeline.model.conversation import Conversation
 from pipeline.model.prepared import Masked
 from pipeline.store.database import batched
-from pipeline.store.tables import conversation, link, seen_record, transcript, waiting_facts
+from pipeline.store.tables import (
+    HAS_TEXT,
+    conversation,
+    link,
+    seen_record,
+    transcript,
+    waiting_facts,
+)
 
 METADATA = [field.name for field in fields(Conversation) if field.name != "messages"]
 _CONVERSATION = TypeAdapter(Conversation)
@@ -26,6 +33,10 @@ class Stored:
     message_digests: bytes
     placeholders: dict[str, str]
 
+    @property
+    def has_text(self) -> bool:
+        return bool(self.message_digests)
+
 
 def find_stored(connection: Connection, ids: Collection[str]) -> dict[str, Stored]:
     query = select(
@@ -34,12 +45,22 @@ def find_stored(connection: Connection, ids: Collection[str]) -> dict[str, Store
         conversation.c.placed_at,
         transcript.c.message_digests,
         transcript.c.placeholders,
-    ).join(transcript)
+    ).outerjoin(transcript)
     return {
-        row[0]: Stored(*row[1:])
+        id_: Stored(revision, placed_at, digests or b"", placeholders or {})
         for some in batched(ids)
-        for row in connection.execute(query.where(conversation.c.id.in_(some)))
+        for id_, revision, placed_at, digests, placeholders in connection.execute(
+            query.where(conversation.c.id.in_(some))
+        )
     }
+
+
+def find_expired(connection: Connection, ids: Collection[str]) -> set[str]:
+    queries = (
+        select(conversation.c.id).where(conversation.c.id.in_(some), ~HAS_TEXT)
+        for some in batched(ids)
+    )
+    return {id_ for query in queries for id_ in connection.scalars(query)}
 
 
 def find_masked(connection: Connection, ids: Collection[str]) -> dict[str, Masked]:
@@ -78,9 +99,11 @@ def find_seen(connection: Connection, digests: Collection[bytes]) -> set[bytes]:
     }
 
 
-def read_conversation(connection: Connection, id_: str) -> Row[Any] | None:
+def read_conversation(
+    connection: Connection, id_: str, *, or_expired: bool = False
+) -> Row[Any] | None:
     """The canonical fields, the revision and the signals' evidence."""
-    query = _canonical().add_columns(*conversation.c["revision", "evidence"])
+    query = _canonical(or_expired=or_expired).add_columns(*conversation.c["revision", "evidence"])
     return connection.execute(query.where(conversation.c.id == id_)).first()
 
 
@@ -88,7 +111,7 @@ def read_conversations(
     connection: Connection, start: datetime, end: datetime
 ) -> Iterator[Row[Any]]:
     """The canonical fields of those placed in a span of time, oldest first."""
-    query = _canonical().where(*placed_in(start, end))
+    query = _canonical(or_expired=True).where(*placed_in(start, end))
     yield from connection.execute(query.order_by(conversation.c.placed_at, conversation.c.id))
 
 
@@ -96,7 +119,8 @@ def placed_in(start: datetime, end: datetime) -> list[ColumnElement[bool]]:
     return [conversation.c.placed_at >= start, conversation.c.placed_at < end]
 
 
-def _canonical() -> Select[Any]:
-    return select(*(conversation.c[name] for name in METADATA), transcript.c.messages).join(
-        transcript
-    )
+def _canonical(*, or_expired: bool = False) -> Select[Any]:
+    """One whose text has expired has no messages."""
+    messages = func.coalesce(transcript.c.messages, literal_column("'[]'")).label("messages")
+    fields = select(*(conversation.c[name] for name in METADATA), messages)
+    return fields.join_from(conversation, transcript, isouter=or_expired)

@@ -1,14 +1,22 @@
 """Writes and reads intent labels, names and models, and the intents that these assign."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from datetime import UTC, datetime
 from typing import Any
 
 from sqlalchemy import Connection, Row, Select, bindparam, func, select
 
+from pipeline.model.intent import OTHER
 from pipeline.store.database import Store, batched, upsert
 from pipeline.store.ratings import mark_conversations_dirty
-from pipeline.store.tables import conversation, intent_label, intent_model, intent_name, transcript
+from pipeline.store.tables import (
+    HAS_TEXT,
+    conversation,
+    intent_label,
+    intent_model,
+    intent_name,
+    transcript,
+)
 
 _c = conversation.c
 _is_labelled = intent_label.c.conversation_id == _c.id
@@ -41,7 +49,7 @@ def arrived_labels(connection: Connection, limit: int) -> Sequence[Row[Any]]:
 
 
 def unlabelled_sample(connection: Connection, limit: int) -> list[str]:
-    query = select(_c.id).where(~select(intent_label).where(_is_labelled).exists())
+    query = select(_c.id).where(HAS_TEXT, ~select(intent_label).where(_is_labelled).exists())
     return list(connection.scalars(query.order_by(_c.sample_rank).limit(limit)))
 
 
@@ -64,14 +72,19 @@ def count_unassigned(connection: Connection, model_id: int) -> int:
 
 
 def save_assigned(
-    connection: Connection, model_id: int, intents: Mapping[str, tuple[str, str]]
+    connection: Connection,
+    model_id: int,
+    rows: Sequence[Row[Any]],
+    intents: Iterable[tuple[str, str]],
 ) -> None:
-    """Each conversation's intent as read from all of it, and from its opening."""
-    rows = [
-        {"key": id_, "read_intent": whole, "opening_intent": opening, "intent_model_id": model_id}
-        for id_, (whole, opening) in intents.items()
+    """As read from all of each, and from its opening. One that has changed since is left."""
+    changes = [
+        {"key": row.id, "read": row.revision, "read_intent": whole, "opening_intent": opening}
+        for row, (whole, opening) in zip(rows, intents, strict=True)
     ]
-    connection.execute(conversation.update().where(_c.id == bindparam("key")), rows)
+    is_as_read = _c.id == bindparam("key"), _c.revision == bindparam("read")
+    update = conversation.update().where(*is_as_read, _c.intent_model_id < model_id)
+    connection.execute(update.values(intent_model_id=model_id), changes)
 
 
 def latest_intent_model(connection: Connection) -> Row[Any] | None:
@@ -79,8 +92,39 @@ def latest_intent_model(connection: Connection) -> Row[Any] | None:
     return connection.execute(newest).first()
 
 
-def save_intent_model(connection: Connection, **columns: object) -> None:
-    connection.execute(intent_model.insert(), {**columns, "learned_at": datetime.now(UTC)})
+def save_intent_model(connection: Connection, *, is_new_version: bool, **columns: object) -> None:
+    """Only a new version assigns the whole history again."""
+    id_ = (connection.scalar(select(func.max(intent_model.c.id))) or 0) + is_new_version
+    connection.execute(intent_model.delete())
+    row = {"id": max(id_, 1), **columns, "learned_at": datetime.now(UTC)}
+    connection.execute(intent_model.insert(), row)
+
+
+def empty_intent_model(connection: Connection) -> None:
+    connection.execute(intent_model.update().values(classifier=b"", opening_classifier=b""))
+
+
+def carry_lesson(connection: Connection, old: str, new: str) -> None:
+    connection.execute(intent_model.update().filter_by(lesson=old).values(lesson=new))
+
+
+def intents_in_use(connection: Connection) -> set[str]:
+    return set(connection.scalars(select(_c.read_intent).where(_c.read_intent != OTHER).distinct()))
+
+
+def openings_of(
+    connection: Connection, intent: str, but: Collection[str], limit: int
+) -> Sequence[str]:
+    query = select(_c.opening).where(_c.read_intent == intent, HAS_TEXT, _c.id.not_in(but))
+    return connection.scalars(query.limit(limit)).all()
+
+
+def replace_intent(connection: Connection, old: str, new: str) -> None:
+    """Unlike a rename, it keeps no trace of the old name, nor of what that was shown as."""
+    for column in (_c.read_intent, _c.opening_intent, intent_label.c.intent):
+        connection.execute(column.table.update().where(column == old).values({column: new}))
+    connection.execute(intent_name.delete().where(intent_name.c.intent == old))
+    connection.execute(intent_name.update().filter_by(shown_as=old).values(shown_as=new))
 
 
 def mark_named(connection: Connection) -> None:
@@ -98,5 +142,5 @@ def save_intent_names(connection: Connection, names: Mapping[str, str]) -> None:
 
 
 def _texts() -> Select[Any]:
-    columns = _c["id", "placed_at", "opening", "read_intent"]
+    columns = _c["id", "revision", "placed_at", "opening", "read_intent"]
     return select(*columns, transcript.c.messages).join(transcript)

@@ -23,7 +23,7 @@ from sqlalchemy import (
 from pipeline.model.local_judge import Finding
 from pipeline.model.measures import Measures
 from pipeline.store.database import Store, batched
-from pipeline.store.tables import UtcTime, conversation, metadata, transcript
+from pipeline.store.tables import NO_MORE_MODELS, UtcTime, conversation, metadata, transcript
 
 local_model = Table(
     "local_model",
@@ -55,7 +55,8 @@ def replace_local_model(
     weights: bytes | None,
 ) -> int:
     """Return its id, which no conversation has yet."""
-    id_ = 1 + max(connection.scalar(select(func.max(c))) or 0 for c in _MODEL_IDS)
+    highest = (select(func.max(c)).where(c < NO_MORE_MODELS) for c in _MODEL_IDS)
+    id_ = 1 + max(connection.scalar(query) or 0 for query in highest)
     connection.execute(local_model.delete())
     row = {"id": id_, "counts": counts, "findings": findings, "weights": weights}
     connection.execute(local_model.insert(), {**row, "learned_at": datetime.now(UTC)})
@@ -63,6 +64,10 @@ def replace_local_model(
 
 
 _MODEL_IDS = local_model.c.id, _c.local_model_id
+
+
+def keep_local_model(connection: Connection, counts: Mapping[str, int]) -> None:
+    connection.execute(local_model.update().values(counts=counts))
 
 
 def read_conducts(connection: Connection, ids: Collection[str]) -> list[Row[Any]]:
@@ -98,7 +103,7 @@ def save_local_scores(
 
 
 def clear_local_scores(store: Store, connection: Connection) -> None:
-    is_scored = _c.local_model_id > 0
+    is_scored = _c.local_model_id.between(1, NO_MORE_MODELS - 1)
     store.mark_dirty(connection, connection.scalars(select(_c.placed_at).where(is_scored)))
     cleared = conversation.update().where(is_scored)
     connection.execute(cleared.values(local_scores=None, local_model_id=0))

@@ -1,22 +1,31 @@
 """Writes and reads ratings, and the judge versions that they name."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import fields
+from dataclasses import fields, replace
 from datetime import datetime
 from typing import Any
 
 from sqlalchemy import Connection, func, select
 
+from pipeline.model.erasure import EXPIRED
 from pipeline.model.rating import Rating, Source
+from pipeline.store.conversations import find_expired
 from pipeline.store.database import Store, batched, upsert
-from pipeline.store.tables import conversation, judge, rating
+from pipeline.store.tables import HAS_TEXT, conversation, judge, rating
 
 _FIELDS = [field.name for field in fields(Rating)]
 
 
 def save_ratings(store: Store, connection: Connection, ratings: Sequence[Rating]) -> None:
+    expired = find_expired(connection, {r.conversation_id for r in ratings if r.reason or r.flaw})
+    ratings = [_without_notes(r) if r.conversation_id in expired else r for r in ratings]
     upsert(connection, rating, [{name: getattr(r, name) for name in _FIELDS} for r in ratings])
     mark_conversations_dirty(store, connection, {r.conversation_id for r in ratings})
+
+
+def _without_notes(one: Rating) -> Rating:
+    """They would bring back words of a text that has expired."""
+    return replace(one, reason=EXPIRED if one.status == "failed" else None, flaw=None)
 
 
 def delete_ratings(store: Store, connection: Connection, ratings: Sequence[Rating]) -> None:
@@ -48,12 +57,12 @@ def read_ratings(
 def read_peoples_labels(
     connection: Connection, start: datetime | None, end: datetime | None
 ) -> list[Rating]:
-    """Those on the stored conversations that are placed in the span."""
+    """Those on the conversations that are placed in the span and have their text."""
     placed_at = conversation.c.placed_at
     query = (
         select(rating)
         .join(conversation, conversation.c.id == rating.c.conversation_id)
-        .where(rating.c.source == "human")
+        .where(rating.c.source == "human", HAS_TEXT)
     )
     query = query.where(placed_at >= start) if start else query
     query = query.where(placed_at < end) if end else query

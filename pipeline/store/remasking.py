@@ -13,6 +13,7 @@ from pipeline.store.local_judge import clear_local_scores, local_model
 from pipeline.store.search import index, unindex
 from pipeline.store.snapshot import mark_all_dirty
 from pipeline.store.tables import (
+    HAS_TEXT,
     conversation,
     intent_label,
     intent_model,
@@ -93,16 +94,23 @@ def drop_learned_models(store: Store, connection: Connection) -> None:
     """They hold words of the old text, as do the names of the intents that they discovered."""
     if connection.execute(intent_model.delete()).rowcount:
         unassigned = {"read_intent": None, "opening_intent": None, "intent_model_id": 0}
-        connection.execute(conversation.update().values(unassigned))
+        connection.execute(conversation.update().where(HAS_TEXT).values(unassigned))
         mark_all_dirty(store, connection)
+    drop_local_model(store, connection)
+
+
+def drop_local_model(store: Store, connection: Connection) -> None:
     if connection.execute(local_model.delete()).rowcount:
         clear_local_scores(store, connection)
+        mark_all_dirty(store, connection)
 
 
 def mask_intent_names(store: Store, connection: Connection, mask: Callable[[str], str]) -> None:
-    """A discovered topic is named after its words, and corrections and renames keep that name."""
-    for column in (intent_label.c.intent, intent_name.c.shown_as, intent_name.c.intent):
-        for name in connection.scalars(select(column).distinct()).all():
+    """A discovered topic is named after its words, and corrections, renames and the
+    conversations whose text has expired keep that name."""
+    assigned = conversation.c["read_intent", "opening_intent"]
+    for column in (*assigned, intent_label.c.intent, *intent_name.c["shown_as", "intent"]):
+        for name in connection.scalars(select(column).where(column.is_not(None)).distinct()).all():
             if (masked := mask(name)) != name:
                 change = column.table.update().values({column: masked})
                 statement = column.table.delete() if column.primary_key else change

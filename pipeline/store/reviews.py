@@ -20,7 +20,7 @@ from sqlalchemy import (
 
 from pipeline.model.rating import BLIND
 from pipeline.model.review import MOST_SKIPS, SECOND_OPINION_EVERY, Queue
-from pipeline.store.tables import UtcTime, conversation, metadata, rating
+from pipeline.store.tables import HAS_TEXT, UtcTime, conversation, metadata, rating
 
 review = Table(
     "review",
@@ -87,6 +87,7 @@ def second_opinions(
     )
     query = select(first.conversation_id).where(
         first.wants_second,
+        select(_c.id).where(_c.id == first.conversation_id, HAS_TEXT).exists(),
         first.queue == queue,
         first.rater != rater,
         by_one_other.exists(),
@@ -123,7 +124,7 @@ def _undrawn(metrics: Sequence[str]) -> Select[Any]:
     drawn = select(func.count(_r.metric.distinct())).where(
         *_labels_of(_c.id, metrics), _r.selection == "random"
     )
-    return select(_c.id).where(drawn.scalar_subquery() < len(metrics))
+    return select(_c.id).where(HAS_TEXT, drawn.scalar_subquery() < len(metrics))
 
 
 def _labels_of(id_: ColumnElement[str], metrics: Sequence[str]) -> list[ColumnElement[bool]]:

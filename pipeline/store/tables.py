@@ -80,7 +80,7 @@ conversation = Table(
     Column("sentiment_shift", Text, nullable=False),
     Column("reply_seconds", Double),
     Column("evidence", JSON, nullable=False),
-    Column("opening", Text, nullable=False),
+    Column("opening", Text),  # null once the text has expired
     Column("read_intent", Text),
     Column("opening_intent", Text),
     Column("intent_model_id", Integer, nullable=False, index=True),  # 0 until one is assigned
@@ -90,6 +90,16 @@ conversation = Table(
     comment="One row per conversation, at its latest revision.",
 )
 
+HAS_TEXT = conversation.c.opening.is_not(None)
+Index(
+    "ix_conversation_with_text",
+    conversation.c.placed_at,
+    sqlite_where=HAS_TEXT,
+    postgresql_where=HAS_TEXT,
+)
+# The model ids of a conversation whose text has expired: it never looks out of date.
+NO_MORE_MODELS = 2**31 - 1
+
 transcript = Table(
     "transcript",
     metadata,
@@ -98,7 +108,7 @@ transcript = Table(
     # Keyed hashes of the raw messages, and of each masked value with its placeholder.
     Column("message_digests", LargeBinary, nullable=False),
     Column("placeholders", JSON, nullable=False),
-    comment="One row per conversation: its de-identified text.",
+    comment="One row per conversation: its de-identified text, until that expires.",
 )
 
 seen_record = Table(
@@ -204,13 +214,13 @@ intent_model = Table(
     metadata,
     Column("id", Integer, primary_key=True),
     Column("lesson", Text, nullable=False),  # a hash of what it was taught
-    Column("classifier", LargeBinary, nullable=False),
+    Column("classifier", LargeBinary, nullable=False),  # empty if it read what was forgotten
     Column("opening_classifier", LargeBinary, nullable=False),
     Column("is_discovered", Boolean, nullable=False),
     Column("wants_names", Boolean, nullable=False),  # from the LLM, once there is one
     Column("learned_from", Integer, nullable=False),  # conversations
     Column("learned_at", UtcTime, nullable=False),
-    comment="One row per version of the intent classifier; the last is in use.",
+    comment="One row: the intent classifier in use. Its id rises with each version.",
 )
 
 run = Table(

@@ -35,9 +35,9 @@ class Check:
 
 def for_second_opinion(study: Study) -> list[Case]:
     if study.design.second == "all":
-        return study.cases
+        return study.readable
     first = study.counted[0].evaluations if study.counted else {}
-    return [c for c in study.cases if c.number in first and first[c.number].is_flagged]
+    return [c for c in study.readable if c.number in first and first[c.number].is_flagged]
 
 
 def assigned(study: Study, name: str) -> list[Case]:
@@ -45,10 +45,10 @@ def assigned(study: Study, name: str) -> list[Case]:
     that they have already begun."""
     evaluator = study.evaluator(name)
     if not study.counted or evaluator is study.counted[0]:
-        return study.cases
+        return study.readable
     numbers = {case.number for case in for_second_opinion(study)}
     numbers.update(evaluator.evaluations if evaluator else ())
-    return [case for case in study.cases if case.number in numbers]
+    return [case for case in study.readable if case.number in numbers]
 
 
 def unfinished(study: Study, evaluator: Evaluator) -> list[Case]:
@@ -73,6 +73,8 @@ def checklist(study: Study, names: NameRemover) -> list[Check]:
     if not study.counted:
         for item in _ITEMS.keys() - {"hidden", SECOND_OPINION}:
             lacking[item].append("Nobody has started.")
+    if not (study.readable or study.closed_at):
+        lacking["rows"].append("The text of every case has been erased.")
     if named := [case.number for case in study.cases if _has_a_name(case, names)]:
         lacking["hidden"].append(f"A name shows in {_cases(named)}. Run chatgauge remask.")
     if len(study.counted) < 2 and (waiting := len(for_second_opinion(study))):

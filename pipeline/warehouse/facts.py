@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
+from pipeline.model.erasure import EXPIRED
 from pipeline.model.intent import OTHER
 from pipeline.model.local_judge import Finding
 from pipeline.model.metric import NPS_METRIC, Metric
@@ -60,7 +61,8 @@ def derive_facts(
     )
     verdicts = ratings.filter(pl.col("source") == "judge", ~pl.col("on_earlier_text"))
     people = weigh_people(ratings.filter(pl.col("source") != "judge"))
-    wanted = _wanted_cells(context, people, recipe)
+    expired = conversations.filter(pl.col("opening").is_null()).select(conversation_id="id")
+    wanted = _wanted_cells(context.join(expired, on="conversation_id", how="anti"), people, recipe)
     verdicts = _choose_primary(verdicts, recipe)
     pending = wanted.join(verdicts, on=_CELL, how="anti").with_columns(
         source=pl.lit("judge"),
@@ -84,7 +86,7 @@ def derive_facts(
             conversations, pl.concat([rated, unrated], how="diagonal_relaxed"), recipe.metrics
         )
         .join(_due(wanted, verdicts, recipe), left_on="id", right_on="conversation_id", how="left")
-        .with_columns(pl.col("opening").str.head(PREVIEW_CHARS))
+        .with_columns(pl.col("opening").str.head(PREVIEW_CHARS).fill_null(EXPIRED))
     )
     return {
         conversation_facts.name: _with_metric_columns(

@@ -15,6 +15,8 @@ from sqlalchemy import (
     Text,
 )
 
+from pipeline.model.erasure import EXPIRED
+
 # Raise it with any change to what is published, so that existing warehouses are rebuilt.
 FORMAT = 1
 
@@ -62,7 +64,7 @@ conversation_facts = _table(
         "sentiment_shift": Text,
         "reply_seconds": Double,
         "came_back": Boolean,
-        "opening": Text,
+        "opening": Text,  # EXPIRED once the text has
         "flagged": Boolean,
         "flag_reasons": Text,
         "severity": Double,
@@ -71,6 +73,8 @@ conversation_facts = _table(
     },
     "One row per conversation. A column for each metric follows, with the primary judge's value.",
 )
+
+HAS_TEXT = conversation_facts.c.opening != EXPIRED
 
 rating_facts = _table(
     "rating_facts",

@@ -12,7 +12,7 @@ from pipeline.ingest.items import SetAside
 from pipeline.ingest.sources import is_json
 from pipeline.ingest.tables.advice import columns_of
 from pipeline.ingest.tables.cells import column_name
-from pipeline.ingest.tables.names import CONVERSATION_IDS
+from pipeline.ingest.tables.names import CONVERSATION_IDS, USUAL_COLUMNS
 from pipeline.ingest.tables.records import Record, table_of_records
 from pipeline.ingest.tables.rows import Table, explained, open_tables, unwatched, unzipped
 from pipeline.model.conversation import Rejected
@@ -54,6 +54,11 @@ def id_names(settings: Settings) -> tuple[str, ...]:
     """A team that calls its id something else in conversations does so here too."""
     own = column_name(settings.source.columns.get("id", ""))
     return (CONVERSATION_IDS[0], *([own] if own not in ("", "id") else []), *CONVERSATION_IDS[1:])
+
+
+def user_names(settings: Settings) -> tuple[str, ...]:
+    usual, own = USUAL_COLUMNS["user_id"], settings.source.columns.get("user_id")
+    return (usual[0], *([column_name(own)] if own else []), *usual[1:])
 
 
 def find_columns(table: Table, columns: Columns, needed: Collection[str] = ()) -> dict[str, int]:

@@ -58,6 +58,8 @@ def save_skip(project: Project, queue: Queue, card: Card, rater: str) -> Saved:
     if queue == "disagreements":
         return Saved()  # it stays open
     with project.store.write() as connection:
+        if not find_stored(connection, [card.id]):  # forgotten since it was dealt
+            return Saved()
         return Saved(review_id=log_review(connection, card.id, queue, rater, None))
 
 

@@ -39,6 +39,8 @@ def save_work(
         evaluator = _evaluator(study, person)
         known, masked = stored.read_placeholders(connection, name), {}
         for number, evaluation in evaluations.items():
+            if study.cases[number - 1].is_erased:  # since its workbook was written
+                continue
             mask = partial(mask_text, key=key, known=known[number], privacy=privacy)
             masked[number] = with_texts(evaluation, study.cases[number - 1], mask)
         if any(evaluator.evaluations.get(number) != new for number, new in masked.items()):

@@ -22,7 +22,7 @@ def judge_study(project: Project, name: str, progress: Progress = no_progress) -
         known = stored.read_placeholders(connection, name)
     if (judge := settings.model) is None:
         raise ChatgaugeError(f"There is no judge. Name a model under [judge] in {SETTINGS_FILE}.")
-    design, total = study.design, 2 * len(study.cases)
+    design, total = study.design, 2 * len(study.readable)
 
     async def answer(ask: PatientAsk, question: tuple[Case, bool]) -> None:
         case, is_swapped = question
@@ -47,10 +47,13 @@ def judge_study(project: Project, name: str, progress: Progress = no_progress) -
     with paid_run(project) as run_id:
         with project.store.read() as connection:
             verdicts = stored.read_verdicts(connection, name)
-        done = {(v.number, v.is_swapped) for v in verdicts if v.judge == judge}
+        numbers = {case.number for case in study.readable}
+        done = {
+            (v.number, v.is_swapped) for v in verdicts if v.judge == judge and v.number in numbers
+        }
         questions = [
             (case, is_swapped)
-            for case in study.cases
+            for case in study.readable
             for is_swapped in (False, True)
             if (case.number, is_swapped) not in done
         ]

@@ -68,6 +68,6 @@ def blinded_workbook(project: Project, name: str, person: str = "") -> bytes:
     if study.closed_at:
         raise ChatgaugeError("This study is closed, and takes no more evaluations.")
     is_settled = study.counted and study.counted[0].attested_at
-    cases = (assigned(study, person) if is_settled else None) or study.cases
+    cases = (assigned(study, person) if is_settled else None) or study.readable
     evaluator = study.evaluator(person)
     return write_workbook(study.design, cases, evaluator.evaluations if evaluator else {})

@@ -95,7 +95,7 @@ class Result:
 
 def study_result(record: Record) -> Result:
     study = record.study
-    people = {case.number: record.people_on(case.number) for case in study.cases}
+    people = {case.number: on for case in study.cases if (on := record.people_on(case.number))}
     each = [(n, name, e) for n, on_case in people.items() for name, e in on_case.items()]
     votes = {n: majority([record.vote(n, e) for e in on.values()]) for n, on in people.items()}
     own = {
@@ -105,13 +105,13 @@ def study_result(record: Record) -> Result:
     marked = sorted({n for n, _, e in each if e.mark != "clear"})
     lengths = {
         c.number: [sum(map(len, said_in(c.responses[k]))) for k in record.keys[c.number].labels]
-        for c in study.cases
+        for c in study.readable
     }
     seconds = [e.seconds for _, _, e in each if e.seconds]
     usages = [[u for key in record.keys.values() if (u := key.usage[side])] for side in (0, 1)]
     return Result(
         sides=record.sealed.sides,
-        prompts=len(study.cases),
+        prompts=len(people),
         preference=split(list(votes.values())),
         unmarked=split([vote for n, vote in votes.items() if n not in marked]),
         by_evaluator={name: split(list(cast.values())) for name, cast in own.items() if cast},
@@ -143,7 +143,8 @@ def study_result(record: Record) -> Result:
         without_second=sum(len(people[case.number]) < 2 for case in for_second_opinion(study)),
         position=_position([on.values() for on in people.values()]),
         length=split([votes[n] * (1 if b > a else -1) for n, (a, b) in lengths.items() if a != b]),
-        mean_characters=tuple(fmean(side) for side in zip(*lengths.values(), strict=True)),
+        mean_characters=tuple(fmean(side) for side in zip(*lengths.values(), strict=True))
+        or (0.0, 0.0),
         timed_evaluations=len(seconds),
         total_seconds=sum(seconds),
         median_seconds=median(seconds) if seconds else None,

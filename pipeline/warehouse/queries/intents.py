@@ -7,7 +7,7 @@ from pipeline.model.filters import Filters
 from pipeline.warehouse.queries.observations import ratio_sums
 from pipeline.warehouse.queries.scope import within
 from pipeline.warehouse.reader import Warehouse
-from pipeline.warehouse.tables import conversation_facts
+from pipeline.warehouse.tables import HAS_TEXT, conversation_facts
 
 _c = conversation_facts.c
 
@@ -43,7 +43,7 @@ def sample_of_openings(warehouse: Warehouse, filters: Filters, limit: int) -> li
     """Evenly from each day, and one for each user, so that nobody makes a topic alone."""
     first = (
         select(_c.user_key, _c.opening, _c.sample_order, _c.day)
-        .where(*within(conversation_facts, filters))
+        .where(HAS_TEXT, *within(conversation_facts, filters))
         .order_by(_c.sample_order, _c.day)
         .limit(limit)
     )
@@ -55,5 +55,5 @@ def mentions(warehouse: Warehouse, filters: Filters, phrase: str) -> pl.DataFram
     """The `id` and `intent` of the conversations whose opening has the phrase."""
     has_it = func.strpos(func.lower(_c.opening), phrase) > 0
     return warehouse.fetch(
-        select(_c.id, _c.intent).where(has_it, *within(conversation_facts, filters))
+        select(_c.id, _c.intent).where(has_it, HAS_TEXT, *within(conversation_facts, filters))
     )

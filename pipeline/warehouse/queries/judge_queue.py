@@ -4,7 +4,7 @@ import polars as pl
 from sqlalchemy import literal, select
 
 from pipeline.warehouse.reader import Warehouse
-from pipeline.warehouse.tables import conversation_facts, rating_facts
+from pipeline.warehouse.tables import HAS_TEXT, conversation_facts, rating_facts
 
 BRIDGE_SIZE = 100
 
@@ -29,7 +29,7 @@ def _bridge(warehouse: Warehouse, version: str) -> pl.DataFrame:
     again = verdicts.where(_r.judge_version == version, _r.status != "pending")
     recent = (
         select(_c.id, _c.day, _c.sample_order)
-        .where(_c.id.in_(earlier))
+        .where(_c.id.in_(earlier), HAS_TEXT)
         .order_by(_c.day.desc(), _c.sample_order)
         .limit(BRIDGE_SIZE)
         .subquery()

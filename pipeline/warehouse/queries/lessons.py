@@ -5,6 +5,7 @@ from collections.abc import Collection
 import polars as pl
 from sqlalchemy import Date, and_, cast, func, or_, select, union
 
+from pipeline.warehouse.queries.scope import has_text
 from pipeline.warehouse.reader import Warehouse
 from pipeline.warehouse.tables import rating_facts
 
@@ -62,7 +63,9 @@ def exemplar_candidates(
             ).label("is_undisputed"),
         )
         .where(_stands, _by_people, _r.metric.in_(list(metrics)))
-        .where(*[] if among is None else [_r.conversation_id.in_(list(among))])
+        .where(
+            has_text(_r.conversation_id) if among is None else _r.conversation_id.in_(list(among))
+        )
         .subquery()
     )
     # By day: within one import, the ratings' times show only the order of their ids.

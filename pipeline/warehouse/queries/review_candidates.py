@@ -7,14 +7,16 @@ from sqlalchemy import ColumnElement, Select, and_, func, or_, select
 
 from pipeline.model.metric import Metric
 from pipeline.model.rating import BLIND
+from pipeline.warehouse.queries.scope import has_text
 from pipeline.warehouse.reader import Warehouse
-from pipeline.warehouse.tables import conversation_facts, rating_facts
+from pipeline.warehouse.tables import HAS_TEXT, conversation_facts, rating_facts
 
 UNSURE_BELOW = 0.7
 DISPUTED_GAP = 0.5  # as a share of the scale
 
 _c, _r = conversation_facts.c, rating_facts.c
 _is_verdict = and_(_r.source == "judge", _r.is_primary)
+_has_text = has_text(_r.conversation_id)
 
 
 def disputed(warehouse: Warehouse, metrics: Sequence[Metric], limit: int) -> list[str]:
@@ -37,7 +39,7 @@ def disputed(warehouse: Warehouse, metrics: Sequence[Metric], limit: int) -> lis
         or_(*map(is_far, metrics)),
         _r.conversation_id.not_in(_labelled(metrics, times=2)),
     )
-    return _ids(warehouse, query, limit, func.max(_r.day).desc())
+    return _ids(warehouse, query.where(_has_text), limit, func.max(_r.day).desc())
 
 
 def unsure(warehouse: Warehouse, metrics: Sequence[Metric], limit: int) -> list[str]:
@@ -45,6 +47,7 @@ def unsure(warehouse: Warehouse, metrics: Sequence[Metric], limit: int) -> list[
         _is_verdict,
         _r.metric.in_([metric.name for metric in metrics]),
         _r.confidence < UNSURE_BELOW,
+        _has_text,
         _r.conversation_id.not_in(_labelled(metrics, times=1)),
     )
     return _ids(warehouse, query, limit, func.max(_r.day).desc(), func.min(_r.confidence))
@@ -52,7 +55,7 @@ def unsure(warehouse: Warehouse, metrics: Sequence[Metric], limit: int) -> list[
 
 def flagged(warehouse: Warehouse, metrics: Sequence[Metric], limit: int) -> list[str]:
     """Newest first: worst first would tell the reviewer what the judge said."""
-    query = select(_c.id).where(_c.flagged, _c.id.not_in(_labelled(metrics, times=1)))
+    query = select(_c.id).where(_c.flagged, HAS_TEXT, _c.id.not_in(_labelled(metrics, times=1)))
     return warehouse.fetch(query.order_by(_c.day.desc(), _c.id).limit(limit))["id"].to_list()
 
 
@@ -72,7 +75,7 @@ def _unsettled() -> Select[Any]:
     gap = func.coalesce(func.max(_r.score) - func.min(_r.score), 0)
     return (
         select(_r.conversation_id, gap.label("gap"))
-        .where(_r.source == "human", _r.selection.in_([*BLIND, "settled"]))
+        .where(_r.source == "human", _r.selection.in_([*BLIND, "settled"]), _has_text)
         .group_by(_r.conversation_id, _r.metric)
         .having(answers > 1, ~func.bool_or(_r.selection == "settled"))
     )

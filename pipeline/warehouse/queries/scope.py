@@ -2,9 +2,10 @@
 
 from typing import Any
 
-from sqlalchemy import ColumnElement, FromClause, func, literal_column
+from sqlalchemy import ColumnElement, FromClause, func, literal_column, select
 
 from pipeline.model.filters import Filters
+from pipeline.warehouse.tables import HAS_TEXT, conversation_facts
 
 NOT_GIVEN = "(not given)"
 
@@ -15,6 +16,11 @@ def dimension(table: FromClause, name: str) -> ColumnElement[Any]:
         # Not a parameter: the engine must see the same expression in SELECT and in GROUP BY.
         return func.coalesce(table.c[name], literal_column(f"'{NOT_GIVEN}'")).label(name)
     return table.c[name]
+
+
+def has_text(id_: ColumnElement[str]) -> ColumnElement[bool]:
+    """For the tables other than `conversation_facts`."""
+    return id_.not_in(select(conversation_facts.c.id).where(~HAS_TEXT).correlate(None))
 
 
 def within(table: FromClause, filters: Filters) -> list[ColumnElement[bool]]:

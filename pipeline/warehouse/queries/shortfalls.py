@@ -9,7 +9,7 @@ from pipeline.model.filters import Filters
 from pipeline.model.metric import Metric
 from pipeline.model.series import Series
 from pipeline.warehouse.queries.observations import is_series
-from pipeline.warehouse.queries.scope import within
+from pipeline.warehouse.queries.scope import has_text, within
 from pipeline.warehouse.reader import Warehouse
 from pipeline.warehouse.tables import rating_facts
 
@@ -26,6 +26,7 @@ def sample_of_shortfalls(
     warehouse: Warehouse, metric: Metric, filters: Filters, limit: int
 ) -> pl.DataFrame:
     query = select(*_r["conversation_id", "judge_version", "weight"])
+    query = query.where(has_text(_r.conversation_id))
     by_hash = func.md5(_r.conversation_id)
     return warehouse.fetch(
         query.where(*_falls_short(metric, filters)).order_by(by_hash).limit(limit)

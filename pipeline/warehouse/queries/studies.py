@@ -14,7 +14,7 @@ from pipeline.warehouse.queries.contrasts import side_value
 from pipeline.warehouse.queries.observations import observations, ratio_sums
 from pipeline.warehouse.queries.scope import within
 from pipeline.warehouse.reader import Warehouse
-from pipeline.warehouse.tables import conversation_facts
+from pipeline.warehouse.tables import HAS_TEXT, conversation_facts
 
 _c = conversation_facts.c
 
@@ -23,7 +23,7 @@ def drawn_conversations(
     warehouse: Warehouse, sides: Sides | None, filters: Filters, seed: int, limit: int
 ) -> pl.DataFrame:
     """`id` and `intent`: one of each intent, then another of each, and so on."""
-    conditions = [_c.turns > 0, *within(conversation_facts, filters)]
+    conditions = [_c.turns > 0, HAS_TEXT, *within(conversation_facts, filters)]
     if sides:
         value, joins = side_value(conversation_facts, _c.id, sides.by)
         conditions += [value.in_([sides.a, sides.b]), *joins]
@@ -47,7 +47,7 @@ def drawn_tasks(
     a, b = (func.min(ticket).filter(value == side) for side in (sides.a, sides.b))
     t = (
         select(_c.task_id, func.min(_c.opening_intent).label("intent"), a.label("a"), b.label("b"))
-        .where(_c.task_id.is_not(None), *joins, *within(conversation_facts, filters))
+        .where(_c.task_id.is_not(None), HAS_TEXT, *joins, *within(conversation_facts, filters))
         .group_by(_c.task_id)
         .subquery()
     ).c

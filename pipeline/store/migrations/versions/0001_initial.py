@@ -57,7 +57,7 @@ def upgrade() -> None:
         sa.Column("sentiment_shift", sa.Text(), nullable=False),
         sa.Column("reply_seconds", sa.Double()),
         sa.Column("evidence", sa.JSON(), nullable=False),
-        sa.Column("opening", sa.Text(), nullable=False),
+        sa.Column("opening", sa.Text()),
         sa.Column("read_intent", sa.Text()),
         sa.Column("opening_intent", sa.Text()),
         sa.Column("intent_model_id", sa.Integer(), nullable=False),
@@ -70,6 +70,13 @@ def upgrade() -> None:
     op.create_index("ix_conversation_placed_at", "conversation", ["placed_at"])
     op.create_index("ix_conversation_review_rank", "conversation", ["review_rank"])
     op.create_index("ix_conversation_user", "conversation", ["user_id", "started_at"])
+    op.create_index(
+        "ix_conversation_with_text",
+        "conversation",
+        ["placed_at"],
+        sqlite_where=sa.text("opening IS NOT NULL"),
+        postgresql_where=sa.text("opening IS NOT NULL"),
+    )
     op.create_table(
         "dirty_day",
         sa.Column("id", sa.Integer(), nullable=False),
@@ -186,6 +193,12 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id"),
     )
     op.create_table(
+        "model_source",
+        sa.Column("conversation_id", sa.Text(), nullable=False),
+        sa.Column("model", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("conversation_id", "model"),
+    )
+    op.create_table(
         "project_identity",
         sa.Column("id", sa.Text(), nullable=False),
         sa.PrimaryKeyConstraint("id"),
@@ -277,6 +290,18 @@ def upgrade() -> None:
         sa.Column("day", sa.Date(), nullable=False),
         sa.Column("text", sa.Text(), nullable=False),
         sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_table(
+        "tombstone",
+        sa.Column("mark", sa.Text(), nullable=False),
+        sa.Column("until", sa.DateTime()),
+        sa.PrimaryKeyConstraint("mark"),
+    )
+    op.create_table(
+        "unfinished_erasure",
+        sa.Column("step", sa.Text(), nullable=False),
+        sa.Column("since", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("step"),
     )
     op.create_table(
         "waiting_facts",

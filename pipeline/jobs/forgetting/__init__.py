@@ -1,0 +1,1 @@
+"""Forgetting users and conversations, and dropping old text."""
