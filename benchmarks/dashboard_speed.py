@@ -86,7 +86,7 @@ def time_clicks(browser, url):
     page.get_by_role("link", name="Conversations").click()
     wait_for(page, PAGES["Conversations"])
     time_click(
-        page, "One conversation", page.get_by_role("button", name="Read").first, "Transcript"
+        page, "One conversation", page.get_by_role("link", name="Read").first, "Transcript"
     )
 
 

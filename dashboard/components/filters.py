@@ -18,7 +18,7 @@ _PICKS = ("agent", "model", "intent")
 
 
 def shared_filters(data: Data) -> Filters:
-    with st.container(horizontal=True, gap="small", key="filters"), _of_the_frame():
+    with _of_the_frame(), st.container(horizontal=True, gap="small", key="filters"):
         first_day, last_day = _dates(data)
         picks = [
             st.multiselect(

@@ -19,9 +19,9 @@ _SCRIPT = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
 
 
 class Wanted(TypedDict, total=False):
-    """What is left out stays as the sidebar has it."""
+    """What is left out stays as the shared filters have it."""
 
-    filters: Filters  # instead of all of the sidebar's
+    filters: Filters  # instead of all the shared ones
     days: tuple[date, date]
     agent: Sequence[str]
     model: Sequence[str]

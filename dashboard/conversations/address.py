@@ -52,13 +52,13 @@ class Address:
 
     def but(self, **changes: Any) -> Self:
         """Another list, from its first page."""
-        return replace(self, **{"page": 1, "id": "", "metric": ""} | changes)
+        return replace(replace(self, page=1, id="", metric=""), **changes)
 
     def url(self, **shared: object) -> str:
         return page_url("conversations", self._parameters() | shared)
 
     def show(self) -> None:
-        """For a widget's callback."""
+        """Put it in the URL, for the next run to read."""
         st.query_params.from_dict(self._parameters())
 
     def _parameters(self) -> dict[str, Any]:

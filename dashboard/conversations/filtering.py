@@ -50,7 +50,9 @@ def add_condition(data: Data, address: Address) -> None:
         )
         if chosen:
             added = address.but(conditions=(*address.conditions, _ask(data, chosen)))
-            st.button("Apply", type="primary", on_click=added.show)
+            if st.button("Apply", type="primary"):  # a callback would miss a number just typed
+                added.show()
+                st.rerun()
 
 
 def _subjects(data: Data) -> list[Condition]:

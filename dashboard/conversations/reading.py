@@ -21,7 +21,7 @@ from pipeline.reports.studies.held import WITHHELD, held_conversations
 
 
 def show_one(data: Data, filters: Filters, address: Address) -> None:
-    st.session_state[LAST_READ] = address.id
+    st.session_state[LAST_READ] = replace(address, metric="")
     with (buttons := st.container(horizontal=True, vertical_alignment="center")):
         place = st.empty()
         place.html(_steps(data, filters, address, place))
@@ -44,14 +44,24 @@ def show_one(data: Data, filters: Filters, address: Address) -> None:
     about = wording.about(facts, data.project.settings.zone)
     st.html(tag("div", about, muted(facts["id"], *extras), wording.flags(facts)))
     left, right = st.columns([3, 2])
-    asked = [address.metric, *(condition.name for condition in address.conditions)]
     with left, st.card("Transcript", height="content", key="transcript"):
-        query = Query(address.search)
-        st.html(transcript.chat(detail.messages, detail.evidence, detail.cells, query, asked))
+        _transcript(detail, address)
     with right:
         _ratings(data, detail)
-    wanted = (".sought", ".chat mark", ".cited")
-    scroll_to(*(f".st-key-transcript {one}" for one in wanted), again_for=address)
+    scroll_to(".sought:not(.cited) mark", ".sought", again_for=address)
+
+
+def _transcript(detail: ConversationDetail, address: Address) -> None:
+    formats_all = len(detail.messages) > transcript.FORMATTED_NEARBY and st.toggle(
+        f"Format all {len(detail.messages):,} messages",
+        help="Messages far from where this one opens are plain text, so that it opens quickly.",
+        key=f"format {address.id}",
+    )
+    asked = [address.metric, *(condition.name for condition in address.conditions)]
+    said_of_it = detail.evidence, detail.cells
+    st.html(
+        transcript.chat(detail.messages, *said_of_it, Query(address.search), asked, formats_all)
+    )
 
 
 def _steps(data: Data, filters: Filters, address: Address, place: DeltaGenerator) -> Html:

@@ -17,8 +17,9 @@ from dashboard.components.text import Html, chip, counted, tag
 from dashboard.conversations import filtering, wording
 from dashboard.conversations.address import PAGE_SIZE, Address
 from dashboard.data import Data
-from pipeline.model.condition import Condition
+from pipeline.model.condition import Condition, digits
 from pipeline.model.filters import Filters
+from pipeline.model.metric import title_of
 from pipeline.model.search import Query
 from pipeline.reports.listing import Listing, is_an_id
 from pipeline.reports.studies.held import WITHHELD, held_conversations
@@ -154,15 +155,18 @@ def _row(
     passage = passages.get(facts["id"], "")
     if passage and not query.spans(opening):
         parts.append(tag("div", marked(passage, query), css="passage"))
-    score = facts.get("list_score")
-    sorted_by = (
-        [chip(f"{wording.subject(scored)}: {round(score, 2):g}")]
-        if scored and score is not None
-        else []
-    )
+    opened = replace(address, id=facts["id"], metric="")
     return link(
-        replace(address, id=facts["id"]).url(),
-        tag("div", *parts, wording.flags(facts, *sorted_by)),
+        opened.url(),
+        tag("div", *parts, wording.flags(facts, *_score(facts, scored))),
         tag("span", "Read", css="read"),
-        css="row" + " last-read" * (facts["id"] == st.session_state.get(LAST_READ)),
+        css="row" + " last-read" * (opened == st.session_state.get(LAST_READ)),
     )
+
+
+def _score(facts: Mapping[str, Any], scored: Condition | None) -> list[Html]:
+    """What the list is sorted by, unless a flag says it already."""
+    score = facts.get("list_score")
+    if scored is None or score is None or f"{title_of(scored.name)}:" in facts["flag_reasons"]:
+        return []
+    return [chip(f"{wording.subject(scored)}: {digits(round(score, 2))}")]

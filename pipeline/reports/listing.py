@@ -13,7 +13,8 @@ from pipeline.store import search
 from pipeline.warehouse.queries.listing import (
     Selection,
     count_selected,
-    selected_ids,
+    first_ids,
+    selected_flags,
     selected_rows,
 )
 
@@ -29,32 +30,30 @@ class Listing:
     ) -> None:
         self._view, self._query = view, query
         self._selection = replace(selection, without=held_conversations(view.project))
-        self._ids: pl.Series | None = None
+        self._matches: pl.DataFrame | None = None  # if they are too many to send
+        self._first_ids, self._reach = pl.Series(dtype=pl.String), 0
         if query.text.strip():
             search.catch_up(view.project.store, progress)
             matches = search.find(view.project.store, query)
             if len(matches) > FEW_IDS:
-                ids = selected_ids(view.warehouse, self._selection)
-                ids = ids.filter(pl.col("id").is_in(matches.implode()))
-                self._ids, self.count, self.flagged = (
-                    ids["id"],
-                    ids.height,
-                    int(ids["flagged"].sum()),
-                )
+                self._matches = matches.to_frame("id")
+                selected = selected_flags(view.warehouse, self._selection)
+                found = self._matching(selected)
+                self._selected = selected.height
+                self.count, self.flagged = found.height, int(found["flagged"].sum())
                 return
             self._selection = replace(self._selection, among=tuple(matches))
         self.count, self.flagged = count_selected(view.warehouse, self._selection)
 
     def rows(self, start: int, size: int, metrics: Sequence[str] = ()) -> pl.DataFrame:
-        warehouse = self._view.warehouse
-        if self._ids is None:
-            return selected_rows(warehouse, self._selection, start, size, metrics)
-        ids = self._ids.slice(start, size)
+        warehouse, selection = self._view.warehouse, self._selection
+        if self._matches is None:
+            return selected_rows(warehouse, selection, start, size, metrics)
+        ids = self._ids_until(start + size).slice(start, size)
         if len(ids) <= FEW_IDS:
-            few = replace(self._selection, among=tuple(ids))
-            return selected_rows(warehouse, few, 0, size, metrics)
-        everything = selected_rows(warehouse, self._selection, 0, 2**31 - 1, metrics)
-        return everything.filter(pl.col("id").is_in(ids.implode()))
+            return selected_rows(warehouse, replace(selection, among=tuple(ids)), 0, size, metrics)
+        rows = selected_rows(warehouse, selection, 0, self._reach, metrics)
+        return self._matching(rows).slice(start, size)
 
     def passages(self, ids: Sequence[str]) -> dict[str, str]:
         """For each, the first place where the search found something."""
@@ -65,9 +64,23 @@ class Listing:
             for text in map(searched_text, messages):
                 if spans := self._query.spans(text):
                     start = max(spans[0][0] - LEAD_CHARS, 0)
+                    if start:  # at a word, if the text has spaces
+                        start = max(start, text.find(" ", start, spans[0][0]) + 1)
                     passages[id_] = "…" * bool(start) + text[start : start + PASSAGE_CHARS]
                     break
         return passages
+
+    def _ids_until(self, end: int) -> pl.Series:
+        """Sorting everything is slow, so it looks only as far down the order as it must."""
+        while len(self._first_ids) < min(end, self.count) and self._reach < self._selected:
+            self._reach = max(8 * self._reach, 4 * end * self._selected // self.count)
+            ids = first_ids(self._view.warehouse, self._selection, self._reach)
+            self._first_ids = self._matching(ids)["id"]
+        return self._first_ids
+
+    def _matching(self, rows: pl.DataFrame) -> pl.DataFrame:
+        assert self._matches is not None
+        return rows.join(self._matches, on="id", how="semi", maintain_order="left")
 
 
 def is_an_id(view: View, text: str) -> bool:

@@ -69,6 +69,19 @@ def test_a_shared_link_shows_the_same_list_and_keys_walk_across_its_pages(page):
     assert [u for u in requested if u.endswith("/leak") or not u.startswith(origin)] == []
 
 
+def test_a_link_from_another_page_sets_filters_and_back_restores_them(page):
+    page.goto("/intents?model=m1")
+    wait_for(page, "Rename or merge")
+    expect(page.locator(".st-key-filters").get_by_role("combobox")).to_have_count(4)
+    before = page.url
+    page.evaluate("chatgauge.go('conversations?dates=All+dates&model=m0')")
+    wait_for(page, "25 conversations")
+    assert page.url.endswith("conversations?dates=All+dates&model=m0")
+    page.go_back()
+    wait_for(page, "Rename or merge")
+    assert page.url == before
+
+
 def test_a_long_conversation_opens_at_the_cited_message(page):
     page.goto("/conversations?id=long&where=mistyped")
     expect(page.locator(".cited")).to_be_in_viewport()

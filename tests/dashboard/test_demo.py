@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -17,6 +18,12 @@ PAGES = {
     "nps": "The answers, from 0 to 10",
     "compare": "Every measure",
     "import": "An export of conversations",
+    "alerts": "Examples",
+    "studies": "Blind studies",
+    "exemplars": "The judge is shown",
+    "local": "How well it predicts",
+    "connect": "No judge is connected",
+    "runs": "Recent runs and imports",
 }
 PLANTED = Scenario()
 
@@ -39,11 +46,41 @@ def page(browser, url):
     page.close()
 
 
-@pytest.mark.parametrize("path", PAGES)
-def test_every_page_is_filled_and_says_that_it_is_simulated(page, path):
-    page.goto(f"/{path}")
-    wait_for(page, PAGES[path])
-    assert page.get_by_text("all data is simulated").is_visible()
+def test_every_page_is_filled_and_says_that_it_is_simulated(page):
+    page.goto("/runs")
+    for path, words in PAGES.items():
+        page.get_by_test_id("stSidebarNav").locator(f"a[href$='/{path}']").click()
+        wait_for(page, words)
+        assert page.get_by_text("all data is simulated").is_visible()
+
+
+def test_the_morning_check_reaches_the_failing_turn_in_two_clicks_and_goes_back(page):
+    page.goto("/?agent=orders&grain=day")
+    wait_for(page, "Utility fell")
+    overview = page.url
+    points = page.locator(".st-key-trend-chart .scatterlayer .point")
+    points.first.wait_for()
+    max(points.all(), key=lambda point: point.bounding_box()["y"]).click(force=True)
+    wait_for(page, "Add a filter")
+    assert any(str(day) in page.url for day in PLANTED.incident_days)
+    page.get_by_role("link", name="Read").first.click()
+    wait_for(page, "The judge's reasoning")
+    assert "Utility" in page.locator(".cited").first.inner_text()
+    page.go_back()
+    wait_for(page, "Add a filter")
+    page.go_back()
+    wait_for(page, "Utility fell")
+    assert page.url == overview
+
+
+def test_a_bar_opens_as_many_conversations_as_it_counts(page):
+    page.goto("/")
+    wait_for(page, "Agent usage")
+    chart = page.locator(".st-key-agent-chart")
+    count = re.search(r"\(([\d,]+)\)", chart.locator(".bartext").first.text_content())[1]
+    chart.locator(".point").first.click(force=True)
+    wait_for(page, "Add a filter")
+    assert page.get_by_text(f"{count} conversations").is_visible()
 
 
 @pytest.mark.usefixtures("url")
@@ -64,15 +101,15 @@ def test_compare_finds_the_intent_that_was_helped_and_the_one_that_was_hurt(page
 def test_an_intent_opens_its_conversations_and_one_of_those_its_reasons(page):
     page.goto("/intents?model=marmot-2")
     wait_for(page, "Rename or merge")
-    intent = page.locator(".intent-row:not(.headings) > div").first.inner_text()
-    page.get_by_role("button", name="Read").first.click()
+    intent = (first := page.locator("table.results a").first).inner_text()
+    first.click()
 
     wait_for(page, PAGES["conversations"])
     rows = page.locator(".opening + .muted").all_inner_texts()
     assert rows
     assert all(f"marmot-2 · {intent}" in row for row in rows)
 
-    page.get_by_role("button", name="Read").first.click()
+    page.get_by_role("link", name="Read").first.click()
     wait_for(page, "The judge's reasoning")
     page.goto(page.url)
     wait_for(page, "The judge's reasoning")

@@ -116,7 +116,7 @@ def test_markup_in_users_text_stays_text_and_fetches_nothing(hostile):
     }.items():
         page.goto(f"/{path}")
         wait_for(page, text)
-    page.get_by_role("button", name="Read").first.click()
+    page.get_by_role("link", name="Read").first.click()
     wait_for(page, "What people said")
 
     assert "<img src=/leak>" in page.locator(".bubble.user").inner_text()
@@ -127,7 +127,7 @@ def test_markup_in_users_text_stays_text_and_fetches_nothing(hostile):
 def test_an_intent_can_be_corrected_and_renamed(hostile):
     page, workspace = hostile
     page.goto("/conversations")
-    page.get_by_role("button", name="Read").first.click()
+    page.get_by_role("link", name="Read").first.click()
     page.get_by_role("button", name="Correct the intent").click()
     page.get_by_role("combobox", name="Pick one").fill("Greeting")
     page.keyboard.press("Enter")

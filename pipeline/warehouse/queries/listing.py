@@ -1,7 +1,7 @@
 """The conversations that meet some conditions, in an order."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import polars as pl
@@ -49,9 +49,13 @@ def count_selected(warehouse: Warehouse, selection: Selection) -> tuple[int, int
     return found, flagged
 
 
-def selected_ids(warehouse: Warehouse, selection: Selection) -> pl.DataFrame:
-    """Every `id`, in order, and whether it is `flagged`."""
-    return warehouse.fetch(_ordered(select(_c.id, _c.flagged), selection))
+def selected_flags(warehouse: Warehouse, selection: Selection) -> pl.DataFrame:
+    """Every `id`, in no order, and whether it is `flagged`."""
+    return warehouse.fetch(select(_c.id, _c.flagged).where(*_where(selection)))
+
+
+def first_ids(warehouse: Warehouse, selection: Selection, size: int) -> pl.DataFrame:
+    return warehouse.fetch(_ordered(select(_c.id), selection).limit(size))
 
 
 def selected_rows(
@@ -64,10 +68,15 @@ def selected_rows(
 
 
 def _ordered(query: Select[Any], selection: Selection, with_score: bool = False) -> Select[Any]:
+    scored = selection.scored
+    if selection.order not in SCORE_ORDERS or scored is None:
+        order = _ORDERS.get(selection.order, _ORDERS["flagged"])
+        return query.where(*_where(selection)).order_by(*order)
+    source, score = scores_of(scored, selection.filters)
+    if source is not conversation_facts:  # the join leaves only those that meet it
+        others = tuple(one for one in selection.conditions if one != scored)
+        selection = replace(selection, conditions=others)
     query = query.where(*_where(selection))
-    if selection.order not in SCORE_ORDERS or selection.scored is None:
-        return query.order_by(*_ORDERS.get(selection.order, _ORDERS["flagged"]))
-    source, score = scores_of(selection.scored, selection.filters)
     first = score.asc() if selection.order == "lowest" else score.desc()
     query = query.add_columns(score.label("list_score")) if with_score else query
     return query.select_from(source).order_by(first.nulls_last(), *_ORDERS["flagged"])
