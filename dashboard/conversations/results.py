@@ -110,10 +110,7 @@ def _kept_in_url(name: str, value: object, changed: Callable[[Any], Address]) ->
 
 def _count_and_download(data: Data, listing: Listing) -> None:
     def frame() -> pl.DataFrame:
-        rows = listing.rows(0, MOST_DOWNLOADED, list(data.project.metrics))
-        return rows.with_columns(
-            pl.col("started_at").dt.convert_time_zone(data.project.settings.timezone)
-        )
+        return listing.rows(0, MOST_DOWNLOADED, list(data.project.metrics))
 
     notes = [
         f"{counted(listing.count, 'conversation')}, "
