@@ -15,14 +15,14 @@ from pipeline.model.errors import ChatgaugeError
 from pipeline.model.names import SETTINGS_FILE
 from pipeline.model.source_settings import SourceSettings
 from pipeline.project import Project
+from pipeline.saving import save_whole
 
 
 def write_settings_template(folder: Path) -> Path:
     path = folder / SETTINGS_FILE
     if path.exists():
         raise ChatgaugeError(f"{path} exists already, and was left as it is.")
-    folder.mkdir(parents=True, exist_ok=True)
-    path.write_bytes((files("pipeline") / "settings_template.toml").read_bytes())
+    save_whole(path, (files("pipeline") / "settings_template.toml").read_bytes())
     return path
 
 
@@ -127,4 +127,4 @@ def _read(folder: Path) -> tomlkit.TOMLDocument:
 def _write(folder: Path, document: tomlkit.TOMLDocument) -> None:
     text = tomlkit.dumps(document)
     Project(folder, text)  # settings that cannot be read would lock the user out of every page
-    (folder / SETTINGS_FILE).write_text(text, encoding="utf-8")
+    save_whole(folder / SETTINGS_FILE, text.encode())

@@ -164,9 +164,9 @@ def discard(
 
 def _write(file: Path, suffix: str, content: bytes) -> None:
     from pipeline.cli import output
+    from pipeline.saving import save_whole
 
     if file.suffix.lower() != suffix:
         raise ChatgaugeError(f"Cannot write {file.name}. End its name in {suffix}.")
-    file.parent.mkdir(parents=True, exist_ok=True)
-    file.write_bytes(content)
+    save_whole(file, content)
     output.show(f"Wrote {file}.")

@@ -9,6 +9,7 @@ import polars as pl
 from xlsxwriter import Workbook
 
 from pipeline.model.errors import ChatgaugeError
+from pipeline.saving import writing_to
 
 XLSX_ROWS, XLSX_CELL_CHARS = 1_048_575, 32_767
 
@@ -24,7 +25,7 @@ def write_frames(frames: Iterable[pl.DataFrame], path: Path) -> int:
         raise ChatgaugeError(f"Cannot write {path.name}. End its name in {', '.join(_WRITERS)}.")
     path.parent.mkdir(parents=True, exist_ok=True)
     # Built beside the target and moved there whole, so that a failure leaves an old file intact.
-    with TemporaryDirectory(dir=path.parent, prefix=".export-") as scratch:
+    with writing_to(path), TemporaryDirectory(dir=path.parent, prefix=".export-") as scratch:
         parts, rows = [], 0
         for number, frame in enumerate(frames):
             parts.append(Path(scratch, f"{number}.parquet"))

@@ -4,6 +4,7 @@ import pickle
 import sqlite3
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from itertools import count, groupby, islice
 from operator import itemgetter
@@ -17,6 +18,7 @@ from pipeline.ingest.histories import (
     separate,
 )
 from pipeline.ingest.items import Piece, in_order
+from pipeline.model.errors import ChatgaugeError
 
 PIECES_IN_MEMORY = 2_000
 SPILL_AFTER_KIB = 128_000
@@ -156,6 +158,18 @@ class Grouping:
         id_ = id_ or ("" if is_history(opening) else opening)
         absorbs = {lead.conversation_id for lead in leads if not lead.is_named} - {id_}
         return Group(id_, bool(name), links, sorted(absorbs), pieces)
+
+
+@contextmanager
+def open_grouping() -> Iterator[Grouping]:
+    try:
+        with closing(Grouping()) as grouping:
+            yield grouping
+    except sqlite3.OperationalError as error:
+        raise ChatgaugeError(
+            f"Cannot keep this input's fragments in the temporary folder: {error}. Free some "
+            "space there, or set $TMPDIR to a larger one, and run again: nothing is lost."
+        ) from None
 
 
 def _as_kept(link: str) -> tuple[str, ...]:

@@ -1,11 +1,10 @@
 """From sources to a stream of identified conversations and fragments."""
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from contextlib import closing
 from dataclasses import dataclass, replace
 
 from pipeline.ingest.assemble import assemble
-from pipeline.ingest.grouping import Group, Grouping, Lead
+from pipeline.ingest.grouping import Group, Lead, open_grouping
 from pipeline.ingest.identity import Identifier
 from pipeline.ingest.items import Item, Piece, SetAside
 from pipeline.ingest.sources import Source
@@ -31,7 +30,7 @@ def read_sources(
     progress: Progress,
 ) -> Iterator[Raw | Rejected | SetAside | Unreadable]:
     """Whole conversations come as they are read. Fragments follow, one per conversation."""
-    with closing(Grouping()) as grouping:
+    with open_grouping() as grouping:
         for number, source in enumerate(sources):
             identifier = Identifier(key)
             try:

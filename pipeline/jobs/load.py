@@ -55,7 +55,7 @@ class _Loader:
         self._batch: list[Raw] = []
         self._batch_chars = 0
         self._rejected: list[Rejected] = []
-        self._in_flight: deque[Pending] = deque()
+        self._in_flight: deque[tuple[set[str], Pending]] = deque()  # with their ids
 
     def load(self, sources: Sequence[Source], progress: Progress) -> Account:
         account, set_aside = self._account, Counter[str]()
@@ -99,14 +99,21 @@ class _Loader:
         save_rejected(store, self._run_id, self._rejected)
         account.rejected += len(self._rejected)
         account.first_rejected += self._rejected[: LISTED_REJECTIONS - len(account.first_rejected)]
+        ids = {raw.conversation.id for raw in self._batch}
+        # A revision is masked in the light of what is stored, which must not depend on timing.
+        while any(ids & earlier for earlier, _ in self._in_flight):
+            self._save_oldest()
         if unseen := self._unseen():
             key, privacy = self._project.key, self._project.settings.privacy
-            self._in_flight.append(self._workers.submit(unseen, key, privacy))
+            self._in_flight.append((ids, self._workers.submit(unseen, key, privacy)))
         self._batch, self._batch_chars, self._rejected = [], 0, []
         while len(self._in_flight) > keep_in_flight:
-            prepared = self._in_flight.popleft()()
-            mask_early_notes(self._project, prepared)
-            self._arrivals.update(save_conversations(store, prepared))
+            self._save_oldest()
+
+    def _save_oldest(self) -> None:
+        _, wait = self._in_flight.popleft()
+        mask_early_notes(self._project, prepared := wait())
+        self._arrivals.update(save_conversations(self._project.store, prepared))
 
     def _unseen(self) -> list[Raw]:
         """Masking is the dear step, so known records are dropped before it."""

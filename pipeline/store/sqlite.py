@@ -11,7 +11,10 @@ from sqlalchemy import URL, Connection, create_engine, event
 from sqlalchemy.exc import DatabaseError, DBAPIError, OperationalError
 
 from pipeline.model.errors import ChatgaugeError
+from pipeline.saving import no_room
 from pipeline.store.backend import BUSY_TIMEOUT_SECONDS
+
+_NO_ROOM = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_WRITE, sqlite3.SQLITE_IOERR_SHMSIZE)
 
 
 def moved_marker(path: Path) -> Path:
@@ -65,6 +68,8 @@ class Sqlite:
             return not connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar()
 
     def explain(self, error: DBAPIError) -> str | None:
+        if getattr(error.orig, "sqlite_errorcode", None) in _NO_ROOM:
+            return no_room(self.name)
         is_a_fault = type(error) in (DatabaseError, OperationalError)
         return f"Cannot use {self.name}: {error.orig}." if is_a_fault else None
 

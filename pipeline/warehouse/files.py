@@ -17,6 +17,7 @@ from pydantic import ValidationError
 from sqlalchemy import ClauseElement
 
 from pipeline.model.errors import ChatgaugeError
+from pipeline.saving import writing_to
 from pipeline.warehouse.duck import Duck
 from pipeline.warehouse.reader import Manifest, Month, Warehouse
 from pipeline.warehouse.tables import metadata, schema_of
@@ -63,6 +64,22 @@ class Files:
         return Warehouse(manifest, fetch)
 
     def replace(self, old: Manifest | None, new: Manifest, months: Iterable[Month]) -> Manifest:
+        self._sweep(old or self._listed())  # first, since the disk may be full
+        before = set(self._unused(None))
+        try:
+            with writing_to(self._folder):
+                manifest = self._switch(old, new, months)
+        except Exception:
+            for path in set(self._unused(self._listed())) - before:
+                path.unlink()
+            raise
+        for name in (old.files.keys() if old else set()) - manifest.files.keys():
+            with suppress(FileNotFoundError):
+                os.utime(self._folder / name)
+        self._sweep(manifest)
+        return manifest
+
+    def _switch(self, old: Manifest | None, new: Manifest, months: Iterable[Month]) -> Manifest:
         self._folder.mkdir(exist_ok=True)
         names, known = (dict(old.months), old.files) if old else ({}, {})
         for days, facts in months:
@@ -79,12 +96,14 @@ class Files:
         draft = self._folder / f"{MANIFEST}.new"
         draft.write_text(manifest.model_dump_json(), encoding="utf-8")
         draft.replace(self._folder / MANIFEST)
-        for path in self._unused(manifest):
-            if path.name in known:
-                os.utime(path)
-            elif path.stat().st_mtime < time.time() - KEEP_RETIRED_SECONDS:
-                path.unlink()
         return manifest
+
+    def _sweep(self, manifest: Manifest | None) -> None:
+        """A part is what a killed publisher left, and no reader knows it."""
+        for path in self._unused(manifest):
+            is_old = path.stat().st_mtime < time.time() - KEEP_RETIRED_SECONDS
+            if is_old or path.name.startswith("part-"):
+                path.unlink()
 
     def erase_replaced(self) -> bool:
         for path in self._unused(self._listed()):
@@ -172,11 +191,3 @@ def _checksum_as_of(path: Path, _changed: int) -> int:
 @lru_cache(16)
 def _say_once(message: str) -> None:
     logging.getLogger(__name__).warning(message)
-
-
-def write_month(folder, old, days, facts):  # SHIM
-    return Files(folder).replace(None, Manifest(recipe="", stamps={}), [(days, facts)])
-
-
-def switch_to(folder, recipe, months, old):  # SHIM
-    return Files(folder).open(next(iter(months.values()))).fetch
