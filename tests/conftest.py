@@ -1,9 +1,18 @@
+import inspect
+import re
+
 import pytest
 
 from tests.support.browser import CHROMIUM, chromium
 from tests.support.engines import SWITCH, switch_engines, switch_in_child_processes
 from tests.support.judge_server import JudgeServer
 from tests.support.workspace import Workspace
+
+
+def pytest_collection_modifyitems(items):
+    for item in items if SWITCH else ():
+        if re.search(r"sqlite3|\.sqlite|\*\.parquet|run\.lock", inspect.getsource(item.function)):
+            item.add_marker(pytest.mark.skip("It opens the default engines' files."))
 
 
 @pytest.fixture(autouse=True, scope="session")

@@ -23,7 +23,7 @@ def move_store(
     wanted, zone = address or project.settings.store, project.settings.zone
     if not wanted.is_server:
         raise ChatgaugeError("Give the URL of the PostgreSQL database, or --url-env.")
-    url = database_url("store", wanted.url, wanted.url_env)
+    url = database_url(None if address else "store", wanted.url, wanted.url_env)
     if address and address.url and secrets_in(url):
         raise ChatgaugeError(
             "This URL holds a password, which would be written to the settings. "

@@ -13,13 +13,16 @@ SECRET_OPTION = re.compile(r"pass(?!file)|pwd|secret|token|key|credential|odbc_c
 POSTGRES_DRIVER = "postgresql+psycopg"
 
 
-def database_url(section: str, given: str | None, variable_name: str | None) -> URL:
-    """From the `url` or the `url_env` of a section of the settings."""
+def database_url(section: str | None, given: str | None, variable_name: str | None) -> URL:
+    """From the `url` or the `url_env` of a section of the settings; with none, of a command."""
+    setting = f"{SETTINGS_FILE}, {section}.url" if section else None
     text = os.environ.get(variable_name, "").strip() if variable_name else given
     # A URL that was pasted in place of the variable's name must not be echoed.
     variable = f"${variable_name}" if (variable_name or "").isidentifier() else "the variable"
     if not text:
-        raise ChatgaugeError(f"{SETTINGS_FILE}, {section}.url_env: {variable} is not set.")
+        raise ChatgaugeError(
+            f"{setting + '_env' if setting else '--url-env'}: {variable} is not set."
+        )
     try:
         url = make_url(text)
     except (ArgumentError, ValueError):
@@ -27,7 +30,7 @@ def database_url(section: str, given: str | None, variable_name: str | None) -> 
     is_sqlite = url is not None and url.get_backend_name() == "sqlite"
     # After a bare @ in a password, the rest of it would pass for the host.
     if url is None or (not is_sqlite and "@" in f"{url.host}{url.database}"):
-        place = variable if variable_name else f"{SETTINGS_FILE}, {section}.url"
+        place = variable if variable_name else setting or "The address"
         raise ChatgaugeError(
             f"{place} is not a database URL such as postgresql://user:password@host/name. "
             "Write @ in a password as %40."

@@ -18,10 +18,12 @@ from pipeline.store.schema import every_table
 
 WAIT_FOR_READERS_SECONDS = 10
 
+# Old rows are kept for a reader in this database, and for a writer in any.
 _OLDER_READERS = text("""
-    SELECT count(*) FROM pg_stat_activity
-    WHERE datname = current_database() AND pid <> pg_backend_pid() AND usesysid IS NOT NULL
-      AND greatest(age(backend_xmin), age(backend_xid)) >= age(CAST(:now AS xid))
+    SELECT count(*) FROM pg_stat_activity, CAST(:now AS xid) AS now
+    WHERE pid <> pg_backend_pid() AND pid NOT IN (SELECT pid FROM pg_stat_progress_vacuum)
+      AND (age(backend_xid) >= age(now)
+           OR datname = current_database() AND age(backend_xmin) >= age(now))
 """)
 
 

@@ -1,6 +1,6 @@
 """Connects to PostgreSQL so that it holds and sorts text as SQLite and DuckDB do."""
 
-from functools import lru_cache
+from threading import Lock
 from typing import Any
 
 import psycopg
@@ -13,6 +13,8 @@ from sqlalchemy.dialects.postgresql.base import PGDDLCompiler
 from sqlalchemy.exc import DBAPIError
 
 from pipeline.model.database_url import POSTGRES_DRIVER, safe_cause, shown_name
+
+MOST_ENGINES = 4
 
 # Either end gives up on a silent peer after about a minute, which frees a dead machine's locks.
 _KEEPALIVES = {"keepalives_idle": 30, "keepalives_interval": 10, "keepalives_count": 3}
@@ -35,8 +37,20 @@ _FAULTS = {
 }
 
 
-@lru_cache(4)  # the dashboard opens its project at every click
+_engines: dict[URL, Engine] = {}
+_engines_lock = Lock()
+
+
 def engine_for(url: URL) -> Engine:
+    """Shared, since the dashboard opens its project at every click."""
+    with _engines_lock:
+        _engines[url] = _engines.pop(url, None) or _new_engine(url)
+        if len(_engines) > MOST_ENGINES:
+            _engines.pop(next(iter(_engines))).dispose()
+        return _engines[url]
+
+
+def _new_engine(url: URL) -> Engine:
     defaults = {name: value for name, value in _CONNECTING.items() if name not in url.query}
     engine = create_engine(
         url.set(drivername=POSTGRES_DRIVER),

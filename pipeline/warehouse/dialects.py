@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sqlalchemy import ClauseElement, Compiled, Dialect, Double, Float, cast
+from sqlalchemy import ClauseElement, Compiled, Dialect, Double, Float, ScalarSelect, cast
 from sqlalchemy.dialects.postgresql.base import PGCompiler, PGDialect, PGTypeCompiler
 from sqlalchemy.sql import operators
 
@@ -65,6 +65,14 @@ class _PostgresCompiler(_Compiler):
         return (
             f"{self.process(cast(binary.left, Double), **kw)} / {self.process(binary.right, **kw)}"
         )
+
+    def visit_not_in_op_binary(self, binary: Any, operator: Any, **kw: Any) -> str:
+        """NOT IN takes quadratic time once a subquery outgrows memory. Ids are never null."""
+        if not isinstance(binary.right, ScalarSelect):
+            text: str = super().visit_not_in_op_binary(binary, operator, **kw)  # type: ignore[no-untyped-call]
+            return text
+        left, right = (self.process(side, **kw) for side in (binary.left, binary.right))
+        return f"NOT EXISTS (SELECT 1 FROM {right} AS listed(item) WHERE listed.item = {left})"
 
     def visit_bindparam(self, bindparam: Any, **kw: Any) -> str:  # type: ignore[override]
         text: str = super().visit_bindparam(bindparam, **kw)  # type: ignore[no-untyped-call]

@@ -16,7 +16,7 @@ pytestmark = needs_postgres
 
 # The test server trusts anyone, and so takes any password.
 PASSWORD = "walrus-secret"
-PATTERN = "[privacy.patterns]\nTHING = 'zorbla[t]'"
+PATTERN = "[privacy.patterns]\nTHING = 'thunde[r]'"
 
 
 @pytest.fixture
@@ -138,21 +138,21 @@ def test_a_newer_store_is_refused_untouched_even_by_a_process_that_has_it_open(s
 
 
 def test_remask_erases_old_text_from_the_servers_files(workspace, url):
-    workspace.load([chat("a", "My zorblat is late.", "Sorry.")])
+    workspace.load([chat("a", "My thunder is late.", "Sorry.")])
     workspace.do("move-store", "--url-env", "TEAM_DATABASE")
     workspace.add_settings('[warehouse]\nurl_env = "TEAM_DATABASE"')
     workspace.do("status")
     files = """
         SELECT relname FROM pg_class WHERE relnamespace = to_regnamespace(current_schema())
         AND relkind = 'r'
-        AND position('zorblat' IN pg_read_binary_file(pg_relation_filepath(oid))) > 0
+        AND position('thunder' IN pg_read_binary_file(pg_relation_filepath(oid))) > 0
     """
     sql(url, "CHECKPOINT")
     assert {("transcript",), ("conversation_facts",)} <= set(sql(url, files))
 
     workspace.add_settings(PATTERN)
-    workspace.do("remask")
+    assert "1 conversations changed" in workspace.do("remask").out
 
     sql(url, "CHECKPOINT")
     assert sql(url, files) == []
-    assert b"zorblat" not in workspace.stored_bytes()
+    assert b"thunder" not in workspace.stored_bytes()
