@@ -1,13 +1,10 @@
 """Keeps users' text inert. Markdown would fetch an image that a conversation names."""
 
 import re
-from collections.abc import Iterable, Sequence
 from datetime import datetime
 from html import escape
 from typing import Literal
 from zoneinfo import ZoneInfo
-
-import streamlit as st
 
 Tone = Literal["good", "bad", ""]
 
@@ -43,17 +40,3 @@ def start_in_words(started_at: datetime | None, zone: ZoneInfo) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
-def results_table(
-    headings: Sequence[str], rows: Iterable[Sequence[object]], numbers: range
-) -> None:
-    """`numbers` are the columns that are set to the right."""
-
-    def line(cell: str, values: Sequence[object]) -> Html:
-        return tag(
-            "tr", *(tag(cell, v, css="number" * (i in numbers)) for i, v in enumerate(values))
-        )
-
-    table = tag("table", line("th", headings), *(line("td", row) for row in rows), css="results")
-    st.html(tag("div", table, css="scrolls"))

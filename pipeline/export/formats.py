@@ -40,7 +40,9 @@ def write_frames(frames: Iterable[pl.DataFrame], path: Path) -> int:
 
 
 def _times_as_text(table: pl.LazyFrame) -> pl.LazyFrame:
-    return table.with_columns(pl.selectors.datetime().dt.to_string(_ISO_TIME))
+    return table.with_columns(
+        pl.selectors.datetime().dt.convert_time_zone("UTC").dt.to_string(_ISO_TIME)
+    )
 
 
 def _write_json_lines(table: pl.LazyFrame, path: Path) -> None:
