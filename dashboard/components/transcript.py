@@ -8,6 +8,7 @@ from dashboard.components.markup import NO_QUERY, formatted, marked
 from dashboard.components.markup import said as said
 from dashboard.components.text import Html, Tone, chip, muted, tag
 from pipeline.model.conversation import Message
+from pipeline.model.erasure import EXPIRED
 from pipeline.model.metric import FAIL, SUCCESS, Metric, title_of
 from pipeline.model.rating import Rating
 from pipeline.model.search import Query, searched_text
@@ -37,6 +38,8 @@ def chat(
 
     `asked` names the metrics and signals that the reader came for.
     """
+    if not messages:
+        return tag("div", muted(EXPIRED), css="chat")
     places, shown, cited = dict(evidence or {}), defaultdict(list), defaultdict(list)
     for cell in cells:
         if turn := _cited_turn(cell.metric, cell.verdict):

@@ -33,7 +33,10 @@ def render(data: Data, filters: Filters) -> None:
     if found.ways:
         st.caption("The judge's verdicts, grouped by the kind of flaw, each with a typical reason.")
     elif found.verdicts:
-        st.info("These verdicts came without reasons. Import them with a note column.")
+        st.info(
+            "These verdicts have no reasons: they were imported without a note column, "
+            "or their text has expired."
+        )
     for way in found.ways:
         title = f"{way.share:.0%} · {wording.way_title(way)}"
         with st.card(plain(title), caption=counted(way.reasons, "reason")):

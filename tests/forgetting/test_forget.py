@@ -1,7 +1,5 @@
 import json
 
-import pytest
-
 from pipeline.jobs.studies.closing import close_study
 from pipeline.model.errors import ChatgaugeError
 from pipeline.project import Project
@@ -79,17 +77,18 @@ def test_no_byte_of_a_forgotten_user_is_left_and_nothing_brings_it_back(lived_in
     assert lived_in.json("harness", "report")["goldset"]["conversations"] == 12
 
 
-@pytest.mark.parametrize("step", ["sweep", "erase_replaced_text"])
-def test_an_interrupted_forget_is_finished_by_running_it_again(workspace, monkeypatch, step):
+def test_an_interrupted_forget_is_finished_by_another_or_by_a_run(workspace, monkeypatch):
     workspace.load([chat("c1"), *hers()])
 
     def stop(*_):
         raise ChatgaugeError("Stopped.")
 
-    with monkeypatch.context() as patched:
-        patched.setattr(f"pipeline.jobs.forgetting.forget.{step}", stop)
-        assert workspace.attempt("forget", "--user", USER).code == 1
-    workspace.do(*(["run"] if step == "sweep" else ["forget", "--user", USER]))
+    for step in ("sweep", "publish", "erase_replaced_text"):
+        with monkeypatch.context() as patched:
+            patched.setattr(f"pipeline.jobs.forgetting.forget.{step}", stop)
+            assert workspace.attempt("forget", "--user", USER).code == 1
+    assert workspace.stored_rows()["unfinished_erasure"]
+    workspace.do("run")
     assert not traces_of_her(workspace)
     assert list(workspace.facts()) == ["c1"]
 

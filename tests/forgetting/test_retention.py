@@ -1,6 +1,7 @@
 import json
 from datetime import timedelta
 
+from dashboard.components import transcript
 from pipeline.jobs.forgetting import retention
 from pipeline.jobs.publish import open_warehouse
 from pipeline.model.erasure import EXPIRED
@@ -50,6 +51,7 @@ def test_old_text_goes_for_good_and_the_trends_stay(lived_in):
     project = Project(lived_in.folder)
     detail = conversation_detail(View(project), HERS[0])
     assert (detail.messages, detail.tags, len(detail.people)) == ([], {"shop": "north"}, 1)
+    assert EXPIRED in transcript.chat(detail.messages, detail.evidence, detail.cells)
     with project.store.read() as connection:
         assert set(next_draws(connection, "bo", ["utility"], 100)) == {
             f"c{n}" for n in range(12, 72)
