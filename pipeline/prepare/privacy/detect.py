@@ -9,9 +9,11 @@ from pipeline.prepare.privacy.dates import find_birth_dates
 from pipeline.prepare.privacy.fields import find_fields
 from pipeline.prepare.privacy.kinds import Kind
 from pipeline.prepare.privacy.labels import find_labels
+from pipeline.prepare.privacy.languages import other_language_spans
 from pipeline.prepare.privacy.lexicon import unusual_among
 from pipeline.prepare.privacy.logins import find_logins
 from pipeline.prepare.privacy.name_cues import find_names
+from pipeline.prepare.privacy.names_elsewhere import find_names_elsewhere
 from pipeline.prepare.privacy.numbers import find_long_numbers, find_phones
 from pipeline.prepare.privacy.own_patterns import Patterns, find_own_patterns
 from pipeline.prepare.privacy.passwords import find_strong_passwords, find_worded_passwords
@@ -35,6 +37,7 @@ def transcript_of(passages: Sequence[Passage]) -> Transcript:
     transcript = Transcript(passages)
     transcript.well_known = well_known_positions(transcript)
     transcript.unusual = unusual_among(transcript.vocabulary)
+    transcript.in_other_languages = other_language_spans(transcript)
     return transcript
 
 
@@ -60,5 +63,6 @@ def apply_rules(transcript: Transcript, patterns: Patterns = ()) -> None:
     find_long_numbers(transcript)
     find_codes(transcript)
     find_names(transcript, labels, answers)
+    find_names_elsewhere(transcript)
     find_spelled_names(transcript)
     find_credentials(transcript, labels)

@@ -26,7 +26,7 @@ THINGS = word_set("""
 # These say so only as a key's last word: "vehicle" is a model, but "vehicle_plate" is personal.
 _LAST_THINGS = word_set("""
     firmware depot warehouse hub town region county venue restaurant car vehicle breed school scuola
-    escuela schule ecole escola course album station""")
+    escuela schule ecole escola course album station carrier courier airline bank""")
 _DETAILS = word_set("line value id number no full first last given family middle")
 _CONTACT_KINDS = (Kind.EMAIL, Kind.PHONE, Kind.BIRTH_DATE, Kind.USERNAME, Kind.ADDRESS)
 _MISSING = word_set("null none true false unknown n/a na redacted required invalid missing")

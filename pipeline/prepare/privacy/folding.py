@@ -4,6 +4,8 @@ import re
 import unicodedata
 
 WORD = re.compile(r"([^\W_]+)")
+# For a character class: the scripts of Asia whose words run on into a number or an email.
+UNSPACED = "\u0e00-\u109f\u1780-\u17ff\u3040-\ud7ff"
 
 _LOOKALIKES = {
     **dict.fromkeys("’‘ʼ´", "'"),

@@ -165,6 +165,10 @@ def is_compound(word: str) -> bool:
     )
 
 
+def is_listed_name(word: str) -> bool:
+    return word in GIVEN_NAMES or word in word_lists().given or word in word_lists().surnames
+
+
 def is_place(word: str) -> bool:
     return word in word_lists().places
 

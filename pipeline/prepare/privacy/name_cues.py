@@ -110,6 +110,10 @@ class _Reader:
             cue <= Cue.LIKELY and start in self.transcript.well_known
         ):
             return None
+        if cue < Cue.ANSWER and self.transcript.is_in_another_language(start):
+            is_titled = cue is Cue.STRONG and self.transcript.text[start].isupper()
+            if not is_titled:
+                return None  # names_elsewhere.py asks for more than an unknown word
         return name_end(self.transcript.text, self.text, start, cue)
 
     def read(self, start: int, cue: Cue) -> None:

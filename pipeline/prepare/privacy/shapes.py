@@ -9,6 +9,7 @@ import re
 from collections.abc import Callable
 
 from pipeline.prepare.privacy.cards import find_cards
+from pipeline.prepare.privacy.folding import UNSPACED
 from pipeline.prepare.privacy.kinds import Kind
 from pipeline.prepare.privacy.transcript import Transcript
 
@@ -26,6 +27,7 @@ _SPELLED_EMAIL = re.compile(
 _SPELLED_AT = re.compile(r"at(?:[)\]]| (?:gmail|hotmail|outlook|yahoo|icloud)\.)")
 _AT_SIGNS = re.compile(r"(?:@|%40)(?:[^\0]{0,128}(?:@|%40))*+")
 _LONGEST_MAILBOX = 132
+_AMID_UNSPACED = re.compile(rf"[{UNSPACED}]*+(?P<value>[!-?A-~]++@[!-~]+\.[a-z]++)[{UNSPACED}]*")
 _NOT_AN_EMAIL = re.compile(r"^git@|@[1-4]x\.\w+$")
 
 _KEY = re.compile(
@@ -146,7 +148,8 @@ def _find_emails(transcript: Transcript) -> None:
             text, start, stop if stop > 0 else signs.end() + _LONGEST_MAILBOX
         ):
             if email.start() < signs.end() and not _NOT_AN_EMAIL.search(email["value"]):
-                transcript.claim(*email.span("value"), Kind.EMAIL)
+                latin = _AMID_UNSPACED.fullmatch(text, *email.span("value"))
+                transcript.claim(*(latin or email).span("value"), Kind.EMAIL)
                 end = email.end()
 
 

@@ -82,9 +82,19 @@ class Reading:
     def candidates(self) -> Iterator[int]:
         """The odd tokens, and any word that could go on with a name or an address."""
         for at, typed in enumerate(self._shown):
-            goes_on = self._kinds.get(at - 1) in _GAPS and typed.lower() not in _NEVER_GOES_ON
-            if (at in self._odd or (goes_on and typed.isalpha())) and at not in self._kinds:
+            if at not in self._kinds and (
+                at in self._odd or (at - 1 in self._kinds and self._could_go_on(at, typed))
+            ):
                 yield at
+
+    def _could_go_on(self, at: int, typed: str) -> bool:
+        kind, start = self._kinds[at - 1], self.spans[at - 1][0]
+        if typed.islower() and self._transcript.is_in_another_language(start):
+            return False
+        has_capital = self._transcript.text[start].isupper()
+        if kind == Kind.PERSON and has_capital and typed.islower():
+            return False
+        return kind in _GAPS and typed.isalpha() and typed.lower() not in _NEVER_GOES_ON
 
     def clues(self, at: int) -> list[str]:
         (start, end), folded = self.spans[at], self._transcript.folded

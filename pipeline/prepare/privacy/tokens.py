@@ -5,37 +5,44 @@ from enum import IntEnum, auto
 from functools import lru_cache
 
 from pipeline.prepare.privacy.dates import DATE
-from pipeline.prepare.privacy.folding import WORD, fold, normalise
+from pipeline.prepare.privacy.folding import UNSPACED, WORD, fold, normalise
+from pipeline.prepare.privacy.given_names import GIVEN_NAMES
 from pipeline.prepare.privacy.lexicon import Spelling, is_in_dictionary, spelling_of
 from pipeline.prepare.privacy.numbers import PUBLIC_CODE
 from pipeline.prepare.privacy.transcript import BLANK, Transcript
 from pipeline.prepare.privacy.usage import usage_of
 from pipeline.prepare.privacy.words import GIVEN_WORDS, WORD_NAMES, word_set
 
+_PIECE = rf"[^\W{UNSPACED}]+"
 _TOKEN = re.compile(
     rf"""[a-z]++ (?= [ ,][^0-9] ) | \x01+
        | (?= [0-9] | [a-z]{{3,9}}\.?[ ][0-9] ) {DATE}
        | [0-9]{{1,3}} (?: ,[0-9]{{3}} )+ (?: \.[0-9]+ )? \b
        | [0-9]{{2,6}} (?: [ ][0-9]{{2,8}} \b (?! [.,:/][0-9] ) ){{1,6}}
-       | (?: o' )? \w+ (?: (?: [.-] | (?<=[0-9])[/:] | /(?=[0-9]) | [!\#$%&*]{{1,2}} ) \w+ )*+
+       | (?: o' )? {_PIECE}
+         (?: (?: [.-] | (?<=[0-9])[/:] | /(?=[0-9]) | [!\#$%&*]{{1,2}} ) {_PIECE} )*+
        | ' (?: s | t | m | d | ll | ve | re ) \b | [^ \t\r]""",
     re.VERBOSE,
 )
 _JOINT = re.compile(r"[_.](?<=\w.)\w")
 _NO_ID = re.compile(
     r"""[0-9]{1,3} (?: ,[0-9]{3} )+ | [0-9,]+ (?: \.[0-9]+ )+ (?<! [0-9]{3}\.[0-9]{3} )
+      | v [0-9]{1,3} (?: \.[0-9]+ )+ | [0-9]{1,4} (?: \*[0-9]{1,4} )+
+      | [0-9]{4} (?: ml | mm | cm | km | kg | mg | [mg]b | mah | rpm | px )
       | [0-9]{1,2}00 | [0-9]{1,3} [a-z]{1,3} (?: /[0-9][a-z] )* | [0-9]{1,2} [ ] [a-z]{3,9}
       | [a-z]{3,9} \.? [ ] [0-9]{1,2}
       | [0-9]{1,2} (?: :[0-9]{2} ){2}
       | [0-9]{1,2} (?: [:.h][0-9]{2} )? (?: [ap]m | - [a-z0-9]{1,6} )?""",
     re.VERBOSE,
 )
+_CODE = re.compile(r"[0-9_]|^[a-z]+\.[a-z]+$")
 _DIGIT_SOON = re.compile(r"[a-z]{0,6}\W?[0-9]")
 # Half of all candidates would be these, in "I will" and "don't".
 _VERBS = word_set("will may hope don")
 _AS_A_VERB = re.compile(
-    r"(?<=\bi )|(?<=\b(?:we|it) )|(?<=\b(?:how|you) )|(?<=\b(?:they|that|this) )"
-    r"|(?:may|will) i\b|\w+(?:'t| (?:you|we|it|be|not|this|that)\b)"
+    r"(?<=\bi )|(?<=\b(?:we|it) )|(?<=\b(?:how|you) )|(?<=\b(?:they|that|this|when|what) )"
+    r"|(?<=\breally )hope|(?:may|will) (?:i|my|your|they|there|have)\b"
+    r"|\w+(?:'t| (?:you|we|it|be|not|this|that)\b)"
 )
 _A_NOUN = re.compile(r"(?<=\ba )|(?<=\bmy )|(?<=\bthe )|(?<=\byour )")
 LONGEST = 48  # a longer token is a key or a hash, which shapes.py judges
@@ -77,10 +84,18 @@ def is_candidate(transcript: Transcript, typed: str, start: int) -> bool:
     oddness = _oddness(typed[: LONGEST + 1])
     if not oddness or (typed.lower() in _VERBS and _AS_A_VERB.match(transcript.folded, start)):
         return False
-    if typed.islower() and is_in_dictionary(typed) and _A_NOUN.match(transcript.folded, start):
-        return False  # "my brewer"
+    if transcript.is_in_another_language(start) and not _CODE.search(typed):
+        return False
+    if transcript.text.startswith(("'è", "’è"), start + len(typed)):
+        return False  # "dov'è"
     passage = transcript.passage_at(start)
-    if passage.role in ("user", "note"):
+    is_typed_by_hand = passage.role in ("user", "note")
+    if typed.islower() and is_in_dictionary(typed):
+        # Assistants and tools give a name its capital.
+        is_careful = not is_typed_by_hand and " " in passage.text and typed not in GIVEN_NAMES
+        if is_careful or _A_NOUN.match(transcript.folded, start):
+            return False  # "my brewer"
+    if is_typed_by_hand:
         return True
     if len(passage.text) > _LONG_MESSAGE:
         return oddness is _Oddness.NAME

@@ -28,6 +28,7 @@ _LONGEST_GAP = 3  # between the words of one value, as in ") -"
 _STRETCH_WITH_DIGITS = re.compile(r"[0-9](?:[^\0]{0,24}[0-9])*+")
 _MARGIN = 12  # room for the letters and signs at either end of a number
 _ESCAPED_SPACE = re.compile(r"\\[nrt]")
+_EXCEL_RETURN = "_x000D_"  # left in text that has been through a workbook
 
 
 class Passage(NamedTuple):
@@ -56,6 +57,7 @@ class Transcript:
         self.public: set[str] = set()  # values that the chat calls a product, an error or the like
         self.well_known: frozenset[int] = frozenset()  # positions in brands' and stars' names
         self.unusual: set[str] = set()  # its words that are not plain English
+        self.in_other_languages: list[tuple[int, int]] = []  # the spans of sentences, in order
         self._claimed = bytearray(len(self.text))
         self._unclaimed = fold(self.text)
         self._blanked = 0
@@ -107,6 +109,11 @@ class Transcript:
 
     def is_public(self, start: int, end: int) -> bool:
         return self.folded[start:end] in self.public
+
+    def is_in_another_language(self, position: int) -> bool:
+        spans = self.in_other_languages
+        after = bisect_right(spans, (position, len(self.text)))
+        return after > 0 and position < spans[after - 1][1]
 
     def claim(self, start: int, end: int, kind: str) -> bool:
         """Record a finding, unless an earlier and so surer detector has part of it."""
@@ -205,7 +212,8 @@ def _words_and_starts(folded: str) -> tuple[list[str], list[int]]:
 
 def _joined(texts: list[str]) -> str:
     joined = BREAK.join([*texts, ""])
-    is_plain = "\\" not in joined and BLANK not in joined and joined.count(BREAK) == len(texts)
+    is_plain = "\\" not in joined and _EXCEL_RETURN not in joined
+    is_plain = is_plain and BLANK not in joined and joined.count(BREAK) == len(texts)
     return joined if is_plain else BREAK.join([*map(_readable, texts), ""])
 
 
@@ -213,4 +221,5 @@ def _readable(text: str) -> str:
     # In JSON that is cut off or quoted in prose, the n of \n would stick to the next value.
     if "\\" in text and ('":' in text or "':" in text):
         text = _ESCAPED_SPACE.sub(" \n", text)
+    text = text.replace(_EXCEL_RETURN, " " * len(_EXCEL_RETURN))
     return text.replace(BREAK, " ").replace(BLANK, " ")
