@@ -1,12 +1,12 @@
 """Reads whole days out of the store as frames, for publishing and export."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 from typing import Any
 
 import polars as pl
-from sqlalchemy import Connection, Select, Text, case, cast, func, select
+from sqlalchemy import ColumnElement, Connection, Select, Text, case, cast, func, select
 
 from pipeline.store.conversations import placed_in
 from pipeline.store.database import Store, batched
@@ -121,14 +121,13 @@ def read_snapshots(
     store: Store, connection: Connection, days: Sequence[date]
 ) -> Iterator[Snapshot]:
     """Group the days so that memory stays flat. A day is never split: it is sampled as a whole."""
-    group: list[Snapshot] = []
+    sizes: dict[date, int] = {}
     for day in days:
-        group.append(_read_day(store, connection, day))
-        size = sum(snapshot.conversations.height for snapshot in group)
-        if size >= CONVERSATIONS_PER_SNAPSHOT or day == days[-1]:
-            parts = zip(*(vars(snapshot).values() for snapshot in group), strict=True)
-            yield Snapshot(*(pl.concat(frames) for frames in parts))
-            group = []
+        count = select(func.count()).where(*placed_in(*store.span_of(day)))
+        sizes[day] = connection.scalar(count) or 0
+        if sum(sizes.values()) >= CONVERSATIONS_PER_SNAPSHOT or day == days[-1]:
+            yield _read_days(store, connection, sizes)
+            sizes = {}
 
 
 def read_whole_ratings(
@@ -141,39 +140,43 @@ def read_whole_ratings(
     query = select(rating, is_earlier).join(
         conversation, rating.c.conversation_id == conversation.c.id, isouter=span is None
     )
-    return _frame(
-        connection, query.where(*placed_in(*span) if span else [conversation.c.id.is_(None)])
-    )
+    return _frame(connection, query, [placed_in(*span) if span else [conversation.c.id.is_(None)]])
 
 
-def _read_day(store: Store, connection: Connection, day: date) -> Snapshot:
-    on_day = placed_in(*store.span_of(day))
+def _read_days(store: Store, connection: Connection, sizes: Mapping[date, int]) -> Snapshot:
+    each_day = [placed_in(*store.span_of(day)) for day in sizes]
     tags: list[tuple[Any, ...]] = []
     outcomes: list[tuple[Any, ...]] = []
-    extras = select(*conversation.c["id", "tags", "outcomes"]).where(*on_day)
-    for id_, its_tags, its_outcomes in connection.execute(extras):
-        tags += [(id_, day, name, value) for name, value in its_tags.items()]
-        outcomes += [(id_, name, float(value)) for name, value in its_outcomes.items()]
+    extras = select(*conversation.c["id", "tags", "outcomes"])
+    for day, on_day in zip(sizes, each_day, strict=True):
+        for id_, its_tags, its_outcomes in connection.execute(extras.where(*on_day)):
+            tags += [(id_, day, name, value) for name, value in its_tags.items()]
+            outcomes += [(id_, name, float(value)) for name, value in its_outcomes.items()]
     intents = pl.col("intent", "read_intent", "opening_intent", "next_intent")
+    days = pl.Series([day for day, size in sizes.items() for _ in range(size)], dtype=pl.Date)
     return Snapshot(
-        _frame(connection, _CONVERSATIONS.where(*on_day)).with_columns(
-            intents.replace(read_intent_names(connection)), day=pl.lit(day)
+        _frame(connection, _CONVERSATIONS, each_day).with_columns(
+            intents.replace(read_intent_names(connection)), day=days
         ),
-        _frame(connection, _RATINGS.where(*on_day)),
+        _frame(connection, _RATINGS, each_day),
         pl.DataFrame(tags, schema=_TAGS, orient="row"),
         pl.DataFrame(outcomes, schema=_OUTCOMES, orient="row"),
     )
 
 
-def _frame(connection: Connection, query: Select[Any]) -> pl.DataFrame:
+def _frame(
+    connection: Connection, query: Select[Any], parts: Iterable[Sequence[ColumnElement[bool]]]
+) -> pl.DataFrame:
+    """The rows that meet each set of conditions in turn."""
     schema = {
         column.name: pl.Datetime("us", "UTC")
         if isinstance(column.type, UtcTime)
         else _TYPES[column.type.python_type]
         for column in query.selected_columns
     }
+    found = (row for conditions in parts for row in connection.execute(query.where(*conditions)))
     frames = [
         pl.DataFrame(list(zip(*rows, strict=True)), schema=schema, orient="col")
-        for rows in connection.execute(query).partitions(_ROWS_PER_FETCH)
+        for rows in batched(found, _ROWS_PER_FETCH)
     ]
     return pl.concat([pl.DataFrame(schema=schema), *frames])

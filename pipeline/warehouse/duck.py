@@ -10,6 +10,9 @@ from sqlalchemy import ClauseElement
 
 from pipeline.warehouse.dialects import DUCKDB, compiled_for
 
+# The files never change, and a page's reports ask many of the same questions.
+REMEMBERED_ANSWERS, LARGEST_REMEMBERED_BYTES = 500, 200_000
+
 
 class Duck:
     """Each table is some Parquet files, or else empty with these columns. Threads may share it."""
@@ -17,6 +20,7 @@ class Duck:
     def __init__(
         self, tables: Mapping[str, Sequence[Path] | pl.Schema], spill: Path | None
     ) -> None:
+        self._answers: dict[tuple[str, str], pl.DataFrame] = {}
         self._database = duckdb.connect(
             config={"autoinstall_known_extensions": False, "temp_directory": str(spill or "")}
         )
@@ -31,8 +35,14 @@ class Duck:
     def fetch(self, statement: ClauseElement) -> pl.DataFrame:
         compiled: Any = compiled_for(DUCKDB, statement)
         values = compiled.params
+        sql, arguments = str(compiled), [values[n] for n in compiled.positiontup]
+        if (frame := self._answers.get(key := (sql, repr(arguments)))) is not None:
+            return frame
         with self._database.cursor() as cursor:
-            frame: pl.DataFrame = cursor.sql(
-                str(compiled), params=[values[n] for n in compiled.positiontup]
-            ).pl()
-        return frame.cast({pl.selectors.decimal(): pl.Int64})  # sums of integers arrive so
+            frame = cursor.sql(sql, params=arguments).pl()
+        frame = frame.cast({pl.selectors.decimal(): pl.Int64})  # sums of integers arrive so
+        if frame.estimated_size() + len(key[1]) <= LARGEST_REMEMBERED_BYTES:
+            if len(self._answers) >= REMEMBERED_ANSWERS:
+                self._answers.clear()
+            self._answers[key] = frame
+        return frame

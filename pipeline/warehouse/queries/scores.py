@@ -119,6 +119,12 @@ def judge_steps(warehouse: Warehouse) -> pl.DataFrame:
     return warehouse.fetch(
         select(*keys, func.count(step).label("n"), *stats)
         .where(
+            later.source == "judge",
+            earlier.source == "judge",
+            # Of two verdicts on a cell, one at least is not the primary one. Those are few.
+            later.conversation_id.in_(
+                select(_r.conversation_id).where(_r.source == "judge", ~_r.is_primary)
+            ),
             later.conversation_id == earlier.conversation_id,
             later.metric == earlier.metric,
             later.judge_order > earlier.judge_order,
