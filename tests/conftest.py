@@ -8,8 +8,14 @@ from tests.support.engines import SWITCH, switch_engines, switch_in_child_proces
 from tests.support.judge_server import JudgeServer
 from tests.support.workspace import Workspace
 
+THOROUGH = {"engines", "faults"}
 
+
+@pytest.hookimpl(tryfirst=True)  # before `-m` picks
 def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.path.parent.name in THOROUGH:
+            item.add_marker(pytest.mark.thorough)
     for item in items if SWITCH else ():
         if re.search(r"sqlite3|\.sqlite|\*\.parquet|run\.lock", inspect.getsource(item.function)):
             item.add_marker(pytest.mark.skip("It opens the default engines' files."))

@@ -26,6 +26,7 @@ def test_a_run_asks_both_ways_as_foretold_and_a_rerun_pays_nothing(gold, judge_s
 
 
 def test_it_sends_productions_prompt_and_writes_no_rating(gold, judge_server):
+    gold.use_judge(judge_server, f"exemplar_tokens = 0\n{METRICS}")
     gold.do("harness", "run", "gold", variants(gold, ONE))
     in_harness = {json.dumps(request.body) for request in judge_server.requests}
     assert {r["status"] for r in gold.exported("ratings") if r["source"] == "judge"} == {"pending"}

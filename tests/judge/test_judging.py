@@ -116,7 +116,9 @@ def test_a_small_agent_is_oversampled_and_weighted_back(workspace, judge_server)
 
 
 def test_a_labelled_conversation_is_judged_without_moving_the_trend(workspace, judge_server):
-    workspace.use_judge(judge_server, 'daily_sample = 5\nmetrics = ["utility"]')
+    workspace.use_judge(
+        judge_server, 'daily_sample = 5\nmetrics = ["utility"]\nexemplar_tokens = 0'
+    )
     workspace.load([chat(f"c{n}") for n in range(60)])
     outside = [id_ for id_, facts in workspace.facts().items() if facts["utility"] is None][:3]
     workspace.import_rows("labels", [(id_, "utility", -1, "r1") for id_ in outside])

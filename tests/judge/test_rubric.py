@@ -95,6 +95,6 @@ def test_a_model_without_token_probabilities_states_its_confidence(workspace, ju
 )
 def test_the_prefix_gets_a_cache_breakpoint_only_where_that_is_known(settings, is_marked):
     prompt = [{"role": "system", "content": "Rubric"}, {"role": "user", "content": "Chat"}]
-    body = request_body(JudgeSettings(**settings), prompt, {})
+    body = request_body(JudgeSettings(**settings), prompt, {"type": "object"})
     assert ("prompt_cache_breakpoint" in json.dumps(body["messages"][0])) == is_marked
     assert body["messages"][1] == prompt[1]
