@@ -1,10 +1,12 @@
 """Groups texts that are alike."""
 
 import warnings
+from importlib import import_module
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
+from threadpoolctl import threadpool_limits
 
 from pipeline.learn.ridge import scores_from_the_others
 
@@ -23,6 +25,11 @@ def clusters(vectors: csr_array, most: int) -> NDArray[np.int64]:
     return groups
 
 
+def preload() -> None:
+    """For a server, whose first grouping would otherwise wait for the import."""
+    import_module("sklearn.cluster")
+
+
 def _consensus(vectors: csr_array, count: int) -> NDArray[np.int64]:
     """Group the texts that several clusterings keep together: any one is partly luck."""
     # Imported here: it takes over a second, and most commands group nothing.
@@ -31,7 +38,8 @@ def _consensus(vectors: csr_array, count: int) -> NDArray[np.int64]:
     from sklearn.preprocessing import normalize
 
     # Copies of one text leave fewer groups than were asked for, which is right.
-    with warnings.catch_warnings(action="ignore"):
+    # On so few rows, threads cost more than they save.
+    with warnings.catch_warnings(action="ignore"), threadpool_limits(1):
         most = min(2 * count + 6, vectors.shape[1])
         themes = TruncatedSVD(most, random_state=0).fit_transform(vectors)
         opinions = []

@@ -34,8 +34,10 @@ class Figure:
 
 
 def series_with_data(view: View, filters: Filters) -> list[Series]:
-    present = series_present(view.warehouse, view.series, filters)
-    return [one for one in view.series if one.source == "signal" or one.key in present]
+    of_every_conversation = ("signal", "local")
+    rated = [one for one in view.series if one.source not in of_every_conversation]
+    present = series_present(view.warehouse, rated, filters) if rated else set()
+    return [s for s in view.series if s.source in of_every_conversation or s.key in present]
 
 
 def figures(view: View, series: Sequence[Series], filters: Filters) -> list[Figure]:

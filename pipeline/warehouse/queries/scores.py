@@ -22,7 +22,9 @@ def series_present(
     warehouse: Warehouse, series: Sequence[Series], filters: Filters
 ) -> set[tuple[str, str]]:
     """The keys of the rated series that have a score within the filters."""
-    counted = or_(*map(is_series, series)), _r.score.is_not(None)
+    # Said apart, the sources let the engine skip the local judge's many rows unread.
+    sources = _r.source.in_(sorted({one.source for one in series}))
+    counted = sources, or_(*map(is_series, series)), _r.score.is_not(None)
     query = select(_r.metric, _r.source).distinct().where(*counted, *within(rating_facts, filters))
     return set(warehouse.fetch(query).iter_rows())
 
@@ -121,10 +123,6 @@ def judge_steps(warehouse: Warehouse) -> pl.DataFrame:
         .where(
             later.source == "judge",
             earlier.source == "judge",
-            # Of two verdicts on a cell, one at least is not the primary one. Those are few.
-            later.conversation_id.in_(
-                select(_r.conversation_id).where(_r.source == "judge", ~_r.is_primary)
-            ),
             later.conversation_id == earlier.conversation_id,
             later.metric == earlier.metric,
             later.judge_order > earlier.judge_order,
