@@ -1,62 +1,35 @@
-"""Times the demo's start, and clicks in Chromium on a large simulated project.
+"""Times the demo's start, and clicks in Chromium and a day's run on a large simulated project.
 
 uv run python -m benchmarks.dashboard_speed FOLDER [SIZE]
 
 The project is built in FOLDER, unless it is there from an earlier call.
 """
 
-import csv
 import sys
 import time
-from collections import Counter
+from datetime import timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from uuid import uuid4
 
+from benchmarks.large_project import build
 from benchmarks.pipeline_speed import timed, write_lines
-from pipeline.sample import raters
 from pipeline.sample.generate import Scenario, simulate
 from tests.support.browser import chromium, open_page, serving, wait_for
 
-DAYS, JUDGED_A_DAY = 365, 500
 # Each page, with words that are among the last that it draws.
 PAGES = {
+    "Alerts": "Examples",
     "What goes wrong": "fell short",
     "Conversations": "flagged by the judge",
     "Intents": "Rename or merge",
     "Judge against people": "Where they differ",
     "NPS": "By group",
     "Compare": "Every measure",
+    "Local judge": "How well it predicts",
+    "Runs": "Recent runs and imports",
     "Overview": "Turns in a conversation",
 }
-
-
-def build(folder, size):
-    folder.mkdir(parents=True)
-    headers = {
-        "verdicts": ["metric", "value", "rater"],
-        "labels": ["metric", "value", "rater"],
-        "surveys": ["score"],
-    }
-    rows, seen = {what: [] for what in headers}, Counter()
-
-    def conversations():
-        for one in simulate(Scenario(days=DAYS, per_day=size // DAYS)):
-            id_, day = one.conversation["id"], one.conversation["started_at"][:10]
-            seen[day] += 1
-            if seen[day] <= JUDGED_A_DAY:
-                rows["verdicts"] += [(id_, m, v[0], raters.JUDGE) for m, v in one.verdicts.items()]
-            if seen[day] <= 10:
-                rows["labels"].append((id_, "utility", one.truth["utility"], "simulated"))
-                rows["surveys"].append((id_, one.truth["predicted_nps"]))
-            yield one.conversation
-
-    count = write_lines(path := folder / "chats.jsonl", conversations())
-    report(f"run, {count:,} conversations", "run", path, "--project", folder)
-    path.unlink()
-    for what, header in headers.items():
-        with (path := folder / f"{what}.csv").open("w", newline="") as file:
-            csv.writer(file).writerows([["conversation_id", *header], *rows[what]])
-        report(f"import {len(rows[what]):,} {what}", "import", what, path, "--project", folder)
 
 
 def report(name, *arguments):
@@ -81,13 +54,29 @@ def time_clicks(browser, url):
             time_click(page, "Overview, to all dates", option, "no earlier period")
         for visit in ("first", "again"):
             for title, words in PAGES.items():
-                link = page.get_by_role("link", name=title)
+                link = page.get_by_test_id("stSidebarNav").get_by_role("link", name=title)
                 time_click(page, f"{title}, {dates.lower()}, {visit}", link, words)
     page.get_by_role("link", name="Conversations").click()
     wait_for(page, PAGES["Conversations"])
-    time_click(
-        page, "One conversation", page.get_by_role("link", name="Read").first, "Transcript"
+    for words in ("kettle", "order"):
+        page.get_by_role("textbox", name="Search").fill(words)
+        started = time.perf_counter()
+        page.keyboard.press("Enter")
+        page.locator("mark", has_text=words).first.wait_for()
+        print(f"Search for {words}, all dates: {time.perf_counter() - started:.2f} s", flush=True)
+    time_click(page, "One conversation", page.get_by_role("link", name="Read").first, "Transcript")
+
+
+def time_another_day(folder):
+    scenario = Scenario(days=1, per_day=5_000, last_day=Scenario().last_day + timedelta(1))
+    batch = uuid4().hex
+    chats = (
+        one.conversation | {"id": batch + one.conversation["id"]} for one in simulate(scenario)
     )
+    with TemporaryDirectory() as empty:
+        count = write_lines(path := Path(empty, "day.jsonl"), chats)
+        for name, project in (("an empty project", empty), ("the large one", folder)):
+            report(f"a day of {count:,}, into {name}", "run", path, "--project", project)
 
 
 def main(folder, size="1000000"):
@@ -103,6 +92,7 @@ def main(folder, size="1000000"):
             page.close()
         with serving("dashboard", "--project", folder) as url:
             time_clicks(browser, url)
+    time_another_day(folder)
 
 
 if __name__ == "__main__":

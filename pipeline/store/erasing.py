@@ -159,8 +159,8 @@ def _delete_text(connection: Connection, ids: Sequence[str]) -> None:
         if gone := set(run.held_out).intersection(ids):
             kept = tuple(id_ for id_ in run.held_out if id_ not in gone)
             save_run(connection, name, replace(run, held_out=kept))
-    for name in (harness_run.c.goldset, goldset.c.name):  # of a goldset that is left empty
-        connection.execute(name.table.delete().where(name.not_in(select(goldset_text.c.goldset))))
+    for key in (harness_run.c.goldset, goldset.c.name):  # of a goldset that is left empty
+        connection.execute(key.table.delete().where(key.not_in(select(goldset_text.c.goldset))))
 
 
 def _delete_from(connection: Connection, tables: Iterable[Table], ids: Sequence[str]) -> None:

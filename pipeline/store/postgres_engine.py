@@ -44,7 +44,7 @@ _engines_lock = Lock()
 def engine_for(url: URL) -> Engine:
     """Shared, since the dashboard opens its project at every click."""
     with _engines_lock:
-        _engines[url] = _engines.pop(url, None) or _new_engine(url)
+        _engines[url] = _engines.pop(url) if url in _engines else _new_engine(url)
         if len(_engines) > MOST_ENGINES:
             _engines.pop(next(iter(_engines))).dispose()
         return _engines[url]

@@ -36,10 +36,10 @@ class Duck:
         compiled: Any = compiled_for(DUCKDB, statement)
         values = compiled.params
         sql, arguments = str(compiled), [values[n] for n in compiled.positiontup]
-        if (frame := self._answers.get(key := (sql, repr(arguments)))) is not None:
-            return frame
+        if (known := self._answers.get(key := (sql, repr(arguments)))) is not None:
+            return known
         with self._database.cursor() as cursor:
-            frame = cursor.sql(sql, params=arguments).pl()
+            frame: pl.DataFrame = cursor.sql(sql, params=arguments).pl()
         frame = frame.cast({pl.selectors.decimal(): pl.Int64})  # sums of integers arrive so
         if frame.estimated_size() + len(key[1]) <= LARGEST_REMEMBERED_BYTES:
             if len(self._answers) >= REMEMBERED_ANSWERS:
