@@ -53,7 +53,8 @@ def _facts(pieces: list[Piece], main_calls: list[Piece]) -> Conversation:
         whole.model = whole.model or part.model
         whole.task_id = whole.task_id or part.task_id
         # A table repeats its conversation's tags on every row, but a trace updates them.
-        whole.tags = part.tags | whole.tags if piece.kind == "said" else whole.tags | part.tags
+        kept = whole.tags if piece.kind == "said" else {}
+        whole.tags |= {name: value for name, value in part.tags.items() if name not in kept}
         whole.outcomes |= part.outcomes
         if start := part.started_at or (piece.at if piece.kind == "said" else None):
             starts.append(start)

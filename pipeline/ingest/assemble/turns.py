@@ -16,6 +16,7 @@ from pipeline.ingest.assemble.traits import (
 from pipeline.ingest.items import Piece
 
 _LONGEST_TURN_SECONDS = 60
+_CALLS_COMPARED = 20  # the latest; with all of them, a long turn would take quadratic time
 
 
 @dataclass(slots=True)
@@ -33,7 +34,7 @@ def find_turns(pieces: list[Piece]) -> tuple[list[Turn], int]:
         parents = {call.parent for call in calls if call.parent and call.output}
         calls = [call for call in calls if call.record_id not in parents]
         turn = Turn(calls, _summary(steps), [step for step in steps if step.kind == "tool"])
-        if calls and turns and turns[-1].calls and _is_about(calls[0], turns[-1].calls):
+        if calls and turns and _is_about(calls[0], turns[-1].calls[-_CALLS_COMPARED:]):
             turns[-1].calls += calls
             turns[-1].tools += turn.tools
         elif calls or turn.summary:
@@ -68,6 +69,8 @@ def _summary(steps: list[Piece]) -> Piece | None:
 
 def _is_about(call: Piece, turn: list[Piece]) -> bool:
     """Whether a call that shares no trace with a turn's calls serves that turn all the same."""
+    if not turn:
+        return False
     last = turn[-1]
     if not call.trace and call.part.messages and call.part.messages[-1]["role"] == "tool":
         return not question_of(call) or any(resends(call, other) for other in reversed(turn))
@@ -88,7 +91,9 @@ def _main_thread(turn: Turn, resent: set[tuple[str, ...]]) -> list[Piece]:
         return turn.calls
     threads: list[list[Piece]] = []
     for call in turn.calls:
-        thread = next((t for t in reversed(threads[-20:]) if _continues(call, t[-1])), None)
+        thread = next(
+            (t for t in reversed(threads[-_CALLS_COMPARED:]) if _continues(call, t[-1])), None
+        )
         if thread is None:
             threads.append(thread := [])
         thread.append(call)

@@ -115,6 +115,8 @@ class Scanner:
                 self._text, self._at = "", 0
                 return False
         self._advance(found.start())
+        if self._at > _CHUNK_BYTES // 100:  # the decoder counts the lines ahead of every fault
+            self._text, self._at = self._text[self._at :], 0
         return True
 
     def _advance(self, to: int) -> None:
