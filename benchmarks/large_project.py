@@ -8,6 +8,7 @@ from contextlib import closing
 from shutil import rmtree
 
 from pipeline.demo import build_demo
+from pipeline.jobs.local_judge import update_local_judge
 from pipeline.jobs.publish import publish, warehouse_folder
 from pipeline.sample.generate import Scenario
 from pipeline.store.search import catch_up
@@ -37,6 +38,7 @@ def build(folder, size):
                 copy_rows(store, "rating", changes, f"source = '{source}'")
     rmtree(warehouse_folder(project))
     publish(project)
+    update_local_judge(project)
     catch_up(project.store)
 
 

@@ -22,7 +22,7 @@ from pipeline.jobs.account import LISTED_REJECTIONS, Account
 from pipeline.jobs.forgetting.gate import FORGOTTEN
 from pipeline.jobs.forgetting.marks import Tombstones
 from pipeline.jobs.intents import assign_intents
-from pipeline.jobs.local_judge import update_local_judge
+from pipeline.jobs.local_judge import is_worth_relearning, update_local_judge
 from pipeline.jobs.publish import publish
 from pipeline.model.conversation import Rejected
 from pipeline.model.intent import OTHER
@@ -124,8 +124,8 @@ def _import_ratings(
             progress("Importing", number * BATCH_ROWS, len(latest))
             _save_ratings(project, source, selection, [latest[key] for key in keys], account)
         publish(project, progress)
-        is_taught = source == "human" and account.new + account.revised > 0
-        update_local_judge(project, progress, relearn=is_taught)
+        labels = account.new + account.revised if source == "human" else 0
+        update_local_judge(project, progress, relearn=is_worth_relearning(project, labels))
 
     return _import(project, f"import {what}", file, len(rows), others, save, progress)
 

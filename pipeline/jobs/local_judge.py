@@ -14,7 +14,7 @@ from pipeline.model.measures import Measures
 from pipeline.model.progress import Progress, no_progress
 from pipeline.project import Project
 from pipeline.store import local_judge as stored
-from pipeline.store.erasing import any_expired
+from pipeline.store.erasing import any_expired, count_conversations
 from pipeline.store.model_sources import record_sources
 from pipeline.store.snapshot import mark_all_dirty
 from pipeline.warehouse.queries.lessons import count_lessons, lessons
@@ -23,6 +23,7 @@ from pipeline.warehouse.reader import Warehouse
 BATCH_ROWS = 2_000
 # Each new version scores the whole history. Waiting for this much news keeps that cost in step.
 RELEARN_AFTER_CHANGE = 0.25
+MOST_RESCORED_FOR_A_LABEL = 1_000
 
 
 def update_local_judge(
@@ -39,6 +40,12 @@ def update_local_judge(
         _learn(project, warehouse, counts)
     score_locally(project, progress)
     publish(project, progress)
+
+
+def is_worth_relearning(project: Project, new_labels: int) -> bool:
+    with project.store.read() as connection:
+        conversations = count_conversations(connection) if new_labels else 0
+    return 0 < conversations <= new_labels * MOST_RESCORED_FOR_A_LABEL
 
 
 def score_locally(project: Project, progress: Progress) -> None:
