@@ -93,9 +93,10 @@ class Project:
     @cached_property
     def data_folder(self) -> Path:
         folder = self.folder / DATA_FOLDER
-        if not folder.exists():
+        # A full disk or a kill may have left it empty, and Git would then take in the key.
+        if not (ignore := folder / ".gitignore").exists() or not ignore.stat().st_size:
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            (folder / ".gitignore").write_text("*\n", encoding="utf-8")
+            ignore.write_text("*\n", encoding="utf-8")
         close_to_others(folder)
         return folder
 
