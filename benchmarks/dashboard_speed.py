@@ -19,7 +19,7 @@ from tests.support.browser import chromium, open_page, serving, wait_for
 
 # Each page, with words that are among the last that it draws.
 PAGES = {
-    "Alerts": "Examples",
+    "Alerts": "are watched",
     "What goes wrong": "fell short",
     "Conversations": "flagged by the judge",
     "Intents": "Rename or merge",

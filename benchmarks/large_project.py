@@ -13,6 +13,7 @@ from pipeline.jobs.publish import publish, warehouse_folder
 from pipeline.sample.generate import Scenario
 from pipeline.store.search import catch_up
 
+DAYS = 365
 JUDGED_COPY, LABELLED_COPY = 4, 25  # one in so many
 
 
@@ -24,7 +25,10 @@ def build(folder, size):
             store.execute(f"CREATE TEMP TABLE first_{table} AS SELECT * FROM {table}")
         [[count]] = store.execute("SELECT count(*) FROM conversation")
         for copy in range(1, -(-size // count)):
-            earlier = f"datetime(placed_at, '-{copy % 6 * scenario.days} days') || '.000000'"
+            # Scattered: copies on one day would blow its luck up into an incident.
+            back = f"(sample_rank / {copy}) % {DAYS}"
+            day = f"date('{scenario.last_day}', '-' || ({back}) || ' days')"
+            earlier = f"{day} || substr(placed_at, 11)"
             changes = {name: f"'{copy:04}' || {name}" for name in ("id", "conversation_id")}
             changes |= dict.fromkeys(["started_at", "placed_at"], earlier)
             changes |= dict.fromkeys(["sample_rank", "review_rank"], "abs(random() / 128)")
