@@ -49,7 +49,7 @@ def signature(*, inline: bool = False) -> str:
     """
     if known := visitor().email or typed_name():
         return known
-    with st.container() if inline else st.sidebar:
+    with st.container(width=320) if inline else st.sidebar:
         name_field("first name field")
     return ""
 

@@ -10,9 +10,9 @@ import streamlit as st
 from dashboard import access
 from dashboard.components.account import show_account, show_refusal
 from dashboard.components.coverage import show_coverage
-from dashboard.components.filters import shared_filters
-from dashboard.components.links import follow_links
-from dashboard.components.text import plain
+from dashboard.components.filters import filters_in_url, shared_filters
+from dashboard.components.links import follow_links, link_button, page_url
+from dashboard.components.text import plain, tag
 from dashboard.data import Data, current_data
 from dashboard.views import (
     agreement,
@@ -82,8 +82,10 @@ _SECTIONS = {
 
 
 def main() -> None:
-    st.set_page_config(page_icon=Path(__file__).with_name("icon.svg"), layout="wide")
-    st.html(Path(__file__).with_name("style.css"))
+    here = Path(__file__).parent
+    st.set_page_config(page_icon=here / "icon.svg", layout="wide", initial_sidebar_state=250)
+    st.logo(here / "logo.svg", icon_image=here / "icon.svg")
+    st.html(here / "style.css")
     follow_links()
     sections = {
         section: [
@@ -108,10 +110,15 @@ def _show(page: _Page) -> None:
     if page.path != "review":  # so that a label is on the next page that its author opens
         wait_for_labels(review.WAIT_SECONDS)
     data = current_data()
-    if notice := data.project.settings.notice:
-        st.info(plain(notice), icon=":material/info:")
     is_empty = not data.query(totals, Filters())["conversations"]
-    st.title("Import your conversations" if is_empty else page.title, anchor=False)
+    with st.container(
+        horizontal=True, horizontal_alignment="distribute", vertical_alignment="center"
+    ):
+        st.title(
+            "Import your conversations" if is_empty else page.title, anchor=False, width="content"
+        )
+        if notice := data.project.settings.notice:
+            st.html(tag("div", notice, css="notice"), width="content")
     if page.render is None or is_empty:
         importing.render(data.project, has_conversations=not is_empty)
         return
@@ -123,6 +130,7 @@ def _show(page: _Page) -> None:
     is_link = page.path == "conversations" and "id" in st.query_params
     if not is_link and not data.query(totals, filters)["conversations"]:
         st.info("No conversations match the filters. Widen the dates, or clear a filter.")
+        link_button("Clear the filters", page_url("", filters_in_url(Filters())))
         return
     if page.shows_scores:
         show_coverage(data, filters)

@@ -20,6 +20,7 @@ with TemporaryDirectory() as folder, serving("demo", cwd=folder) as url, chromiu
     page.goto("/")
     take(page, "overview", "(recovered)")
     page.get_by_role("link", name="Details and examples").click()
+    wait_for(page, "What moved")
     page.get_by_role("link", name="Read").first.click()
     take(page, "conversation", "The judge's reasoning")
     page.goto("/compare")

@@ -33,7 +33,7 @@ def kappa_over_time(
             hoverinfo="skip",
         )
     lowest = min((low or 0 for _, _, low, _, _ in points), default=0)
-    return chart.update_yaxes(title="Weighted kappa", range=[min(lowest, 0), 1.03])
+    return chart.update_yaxes(title="Agreement (kappa)", range=[min(lowest, 0), 1.03])
 
 
 def nps_over_time(periods: Sequence[Period]) -> go.Figure:

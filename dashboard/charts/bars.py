@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import plotly.graph_objects as go
 import polars as pl
 
-from dashboard.charts.style import TRAFFIC, figure, label
+from dashboard.charts.style import TRAFFIC, figure, in_full, label
 
 MOST_BARS = 12
 MOST_TURNS = 15
@@ -19,7 +19,8 @@ def ranked(
     rows = list(range(len(names)))
     chart = figure(max(min(44 * len(names), 300), 26 * len(names) + 30, 90))
     chart.add_bar(x=values, y=rows, text=texts, orientation="h", marker_color=colour, width=0.66)
-    chart.update_traces(textposition="outside", cliponaxis=False, hoverinfo="none")
+    chart.update_traces(textposition="outside", cliponaxis=False)
+    chart.update_traces(hovertext=[in_full(name) for name in names], hoverinfo="text")
     chart.update_xaxes(visible=False, range=[0, max(values) or 1])
     chart.update_layout(margin_r=8 + PIXELS_PER_CHAR * max(map(len, texts)))
     # By position, since two long names can be the same once shortened.
@@ -52,6 +53,8 @@ def shapes(
     chart = figure(300, legend=len(shares) > 1)
     for name, (heights, colour) in shares.items():
         chart.add_bar(x=[label(v) for v in values], y=heights, name=name, marker_color=colour)
+    if len(values) == 1:
+        chart.update_layout(bargap=0.7)
     chart.update_traces(hovertemplate="%{x}: %{y:.1%}<extra></extra>")
     if len(values) * len(shares) <= MOST_BARS:
         chart.update_traces(texttemplate="%{y:.0%}", textposition="outside", cliponaxis=False)

@@ -42,7 +42,7 @@ def volume_against_quality(intents: Sequence[IntentFigures], measure: Series) ->
     overall = sum(one.conversations * quality.value for one, quality in points) / total
     chart.add_hline(overall, line={"color": TRAFFIC, "width": 1, "dash": "dot"})
     largest = max(one.conversations for one, _ in points)
-    chart.update_xaxes(title="Conversations", range=[0, 1.25 * largest])
+    chart.update_xaxes(title="Conversations", range=[0, 1.4 * largest])
     # Set by the points: one small intent's wide interval must not flatten all the others.
     low, high = (end(quality.value for _, quality in points) for end in (min, max))
     ceiling = measure.bounds[1] if measure.bounds else high + 1
@@ -59,6 +59,8 @@ def _label_sides(points: Sequence[tuple[float, float]]) -> list[str]:
     width, height = 0.16 * max(xs), 0.05 * (max(ys) - min(ys))
 
     def is_crowded(x: float, y: float) -> bool:
-        return any(0 < x2 - x < width and abs(y2 - y) <= height for x2, y2 in points)
+        return any(
+            (x, y) < (x2, y2) and x2 - x < width and abs(y2 - y) <= height for x2, y2 in points
+        )
 
     return ["middle left" if is_crowded(x, y) else "middle right" for x, y in points]

@@ -1,6 +1,7 @@
 """One colour means one thing on every page. Blue and orange suit colour-blind readers."""
 
 from html import escape
+from textwrap import wrap
 
 import plotly.graph_objects as go
 
@@ -29,6 +30,11 @@ def label(text: str) -> str:
     """Plotly reads some HTML in its labels, links included."""
     short = text if len(text) <= LABEL_CHARS else f"{text[: LABEL_CHARS - 1]}…"
     return escape(short, quote=False).replace("$", "&#36;")
+
+
+def in_full(text: str) -> str:
+    """For under the pointer, where a label was cut short."""
+    return "<br>".join(map(label, wrap(text, LABEL_CHARS)))
 
 
 def figure(height: int = 260, *, legend: bool = False) -> go.Figure:

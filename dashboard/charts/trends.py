@@ -3,16 +3,16 @@
 from calendar import monthrange
 from collections.abc import Sequence
 from datetime import date, datetime, time, timedelta
-from textwrap import wrap
 
 import plotly.graph_objects as go
 import polars as pl
 
-from dashboard.charts.style import BAD, LABEL_CHARS, TRAFFIC, figure, label, source_colour, tint
+from dashboard.charts.style import BAD, TRAFFIC, figure, in_full, label, source_colour, tint
 from pipeline.model.series import Series
 
 MARK_ROWS = 4
 MOST_LABELS = 8
+FEWEST_FOR_ROUND_TICKS = 6
 
 _DAY_MS = 86_400_000
 
@@ -41,7 +41,11 @@ def trend_line(
         marker_size=7,
         hovertemplate=f"%{{x|%b %d}}: %{{y:{number}}} (n = %{{customdata:,}})<extra></extra>",
     )
-    _mark(chart, marks, points["period"].to_list())
+    if band.height == 1:  # one point makes no band
+        period, low, high = band.select("period", "low", "high").row(0)
+        line = {"color": tint(colour, 0.25), "width": 14}
+        chart.add_shape(type="line", x0=period, x1=period, y0=low, y1=high, line=line)
+    add_marks(chart, marks, points["period"].to_list())
     chart.update_yaxes(tickformat=".0%" if series.is_rate else None, zeroline=False)
     return with_day_axis(chart, [*points["period"], *(day for day, _ in marks)])
 
@@ -56,6 +60,8 @@ def volume(counts: pl.DataFrame) -> go.Figure:
         marker_color=TRAFFIC,
         hovertemplate="%{x|%a %b %d}: %{y:,}<extra></extra>",
     )
+    if (counts["n"] < FEWEST_FOR_ROUND_TICKS).all():
+        chart.update_yaxes(dtick=1)
     return with_day_axis(chart, counts["day"].to_list())
 
 
@@ -77,7 +83,7 @@ def last_day_of(start: date, grain: str) -> date:
     return start + timedelta(6 if grain == "week" else 0)
 
 
-def _mark(chart: go.Figure, marks: Sequence[tuple[date, str]], days: Sequence[date]) -> None:
+def add_marks(chart: go.Figure, marks: Sequence[tuple[date, str]], days: Sequence[date]) -> None:
     """Labels take turns on a few rows, and a long one shows in full under the pointer."""
     first, last = min(days), max(days)
     for number, (day, text) in enumerate(marks):
@@ -87,7 +93,7 @@ def _mark(chart: go.Figure, marks: Sequence[tuple[date, str]], days: Sequence[da
             y=1 - 0.07 * (number % MARK_ROWS),
             yref="paper",
             text=label(text) if len(marks) <= MOST_LABELS else "●",
-            hovertext="<br>".join(map(label, wrap(text, LABEL_CHARS))),
+            hovertext=in_full(text),
             showarrow=False,
             xanchor="right" if day - first > (last - first) * 0.7 else "left",
             yanchor="bottom",

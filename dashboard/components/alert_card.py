@@ -1,17 +1,22 @@
 """One alert: what moved and what else changed, its days, and conversations that show it."""
 
+from datetime import date
+
 import streamlit as st
 
 from dashboard import access
 from dashboard.charts import trends
-from dashboard.components.chart import show_chart
-from dashboard.components.links import conversation_link
+from dashboard.components.chart import linked_chart
+from dashboard.components.links import Wanted, conversation_link, conversations_url, link
 from dashboard.components.tables import show_table
-from dashboard.components.text import Tone, chip, muted, plain, tag
+from dashboard.components.text import Tone, chip, defined, muted, plain, tag
 from dashboard.components.trend import marks_of
+from dashboard.components.worst import worst_url
 from dashboard.data import Data
 from pipeline.alerting.acknowledging import acknowledge
-from pipeline.model.alert import CONVERSATIONS
+from pipeline.model.alert import CONVERSATIONS, COVERAGE, Move
+from pipeline.model.condition import ANY_METRIC, FAILED, PENDING, Condition
+from pipeline.model.filters import Filters
 from pipeline.reports import alert_wording as wording
 from pipeline.reports.alert_history import days_around
 from pipeline.reports.alerts import Alert
@@ -32,7 +37,7 @@ def show_alert(data: Data, alert: Alert, name: str) -> None:
         st.html(tag("div", chip(status.title() + by, _TONES[status]), f" {when}"))
         st.markdown(
             plain(wording.around_then(alert.marks))
-            or "No new model, new judge or note lies near its start."
+            or "No model or judge changed around then, and there is no note."
         )
         wide, narrow = st.columns([3, 2], gap="medium")
         with wide:
@@ -62,7 +67,27 @@ def _chart(data: Data, alert: Alert) -> None:
     else:
         marks = marks_of(data, watched.series, points["period"][0], points["period"][-1])
         chart = trends.trend_line(points, watched.series, marks)
-    show_chart(trends.shaded(chart, alert.since, alert.last_day), "alert")
+
+    def url(trace: int, point: int) -> str:
+        _, day = trends.point_of(chart, trace, point)
+        return _url(alert.lead, day, day)
+
+    linked_chart(trends.shaded(chart, alert.since, alert.last_day), f"alert {alert.id}", url)
+
+
+def _url(move: Move, first: date, last: date) -> str:
+    """The move's segment on these days, and no other filter: alerts are found in all traffic."""
+    kind, name, watched = move.segment.dimension, move.segment.value, move.watched
+    picks = ((name,) * (kind == one) for one in ("agent", "model"))
+    wanted = Wanted(filters=Filters(first, last, *picks))
+    within = [Condition("fact", "opening_intent", (name,))] * (kind == "intent")
+    if watched == COVERAGE:
+        within.append(Condition("judge", ANY_METRIC, (FAILED, PENDING)))
+    elif watched.choice:
+        within.append(Condition.of(watched.series, watched.choice))
+    elif watched != CONVERSATIONS:
+        return worst_url(watched.series, *within, **wanted)
+    return conversations_url(*within, **wanted)
 
 
 def _examples(data: Data, alert: Alert) -> None:
@@ -79,14 +104,14 @@ def _examples(data: Data, alert: Alert) -> None:
 
 def _moves(alert: Alert) -> None:
     show_table(
-        ["What moved", "Where", ">Usual", ">Then", ">Change (95% interval)", ">n"],
+        ["What moved", "Where", ">Usual", ">Then", ">Change (95% interval)", ">Conversations"],
         (
             [
-                move.watched.title,
+                defined(move.watched.title, move.watched.series.definition),
                 move.segment.title,
                 *(wording.level(move, level) for level in (move.usual, move.usual + move.change)),
                 wording.change(move),
-                f"{move.n:,}",
+                link(_url(move, alert.since, alert.last_day), f"{move.n:,}"),
             ]
             for move in alert.moves
         ),

@@ -7,34 +7,37 @@ import streamlit as st
 
 from dashboard.components.links import conversations_url, link, page_url
 from dashboard.components.text import Html, counted, plain, tag
+from dashboard.components.trend import marks_within
 from dashboard.components.worst import worst_url
 from dashboard.data import Data
 from pipeline.model.condition import FLAGGED
+from pipeline.model.filters import Filters
 from pipeline.reports.briefing import clear_moves, lead
 from pipeline.reports.summary import Figure
-from pipeline.reports.timeline import timeline
+from pipeline.warehouse.queries.traffic import counts_by
 
 MOST_MODELS = 2
 
 
-def show_briefing(data: Data, figures: Sequence[Figure], traffic: Mapping[str, Any]) -> None:
+def show_briefing(
+    data: Data, filters: Filters, figures: Sequence[Figure], traffic: Mapping[str, Any]
+) -> None:
     st.subheader(plain(said := lead(figures, traffic)), anchor=False)
     lines = [
         _line(news.text, worst_url(news.series), "See the conversations")
         for news in clear_moves(figures, said)
     ]
-    new_models = [
-        mark
-        for mark in timeline(data.view)
-        if mark.kind == "model" and traffic["first_day"] <= mark.day <= traffic["last_day"]
-    ]
-    lines += [
-        _line(f"{mark.day:%b %d}: {mark.text}.", page_url("compare", {}), "Did it help?")
-        for mark in new_models[-MOST_MODELS:]
-    ]
+    models = sorted(data.query(counts_by, filters, "model")["model"], key=len, reverse=True)
+    marks = marks_within(data, traffic["first_day"], traffic["last_day"])
+    for mark in [one for one in marks if one.kind == "model"][-MOST_MODELS:]:
+        if model := next((name for name in models if mark.text.startswith(f"{name} ")), None):
+            url = page_url("compare", {"by": "model", "b": model, "model": None})
+            lines.append(_line(f"{mark.day:%b %d}: {mark.text}.", url, "Did it help?"))
     if flagged := traffic["flagged"]:
         share = flagged / traffic["conversations"]
         words = f"Flagged for a look: {counted(flagged, 'conversation')}, or {share:.0%}."
+        if all(one.series.source == "signal" for one in figures):  # the lead has counted them
+            words = "They are flagged by signals, such as a user who asks for a person."
         lines.append(_line(words, conversations_url(FLAGGED), "Read the worst"))
     if due := traffic["judge_due"]:
         words = f"Waiting for the judge: {counted(due, 'conversation')}."

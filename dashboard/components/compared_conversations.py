@@ -1,6 +1,7 @@
 """The conversations behind a difference: pairs side by side, or each side's extremes."""
 
 from math import ceil
+from typing import Unpack
 
 import streamlit as st
 
@@ -75,9 +76,15 @@ def show_extremes(data: Data, scores: Scores, count: int) -> None:
                 conversation_link(found["id"], series.metric)
 
 
-def side_url(sides: Sides, side: int, segment: Segment | None, *conditions: Condition) -> str:
+def side_url(
+    sides: Sides,
+    side: int,
+    segment: Segment | None,
+    *conditions: Condition,
+    **wanted: Unpack[Wanted],
+) -> str:
     """The conversations of A (0) or B (1)."""
-    name, wanted = (sides.a, sides.b)[side], Wanted()
+    name = (sides.a, sides.b)[side]
     if segment and segment.kind == "agent":
         wanted["agent"] = [segment.name]
     elif segment:

@@ -20,7 +20,7 @@ PERIOD_DAYS = 14
 
 def choose_sides(data: Data, filters: Filters) -> Sides | None:
     row, kinds = st.container(horizontal=True), data.report(kinds_of_sides)
-    asked = st.query_params.get("by", kinds[0])
+    asked = st.query_params.get("by") or _first_with_two(data, kinds)
     if asked not in kinds:
         st.warning(f"There is no tag {plain(asked)}.")
     start = kinds.index(asked) if asked in kinds else 0
@@ -40,8 +40,8 @@ def choose_sides(data: Data, filters: Filters) -> Sides | None:
         values = [*found.head(2).sort("first_day", "value")["value"], *found["value"][2:]]
         if len(values) < 2:
             st.info(
-                f"These conversations do not have two values of {plain(by)} to compare. Compare "
-                "two periods or something else, widen the filters, or add the field to your export."
+                f"These conversations have no second {plain(by)} to compare with. Compare by "
+                "something else, widen the filters, or add the field to your export."
             )
             return None
         before = _values(values)
@@ -58,6 +58,12 @@ def choose_sides(data: Data, filters: Filters) -> Sides | None:
         a, b = before[::-1] if a == b else (a, b)
         _go_to(by=by, a=a, b=b)
     return Sides(by, a, b)
+
+
+def _first_with_two(data: Data, kinds: Sequence[str]) -> str:
+    """So that the page opens on a comparison, even where there is only one model."""
+    varied = (k for k in kinds if k != PERIOD and data.query(side_values, k, Filters()).height > 1)
+    return next(varied, PERIOD if data.query(counts_by, Filters(), "day").height > 1 else kinds[0])
 
 
 def _go_to(**params: str) -> None:

@@ -1,7 +1,5 @@
 """The corrected score, to go beside the judge's own."""
 
-from html import escape
-
 import streamlit as st
 
 from dashboard.components.text import tag
@@ -18,6 +16,6 @@ def show_corrected(data: Data, series: Series, filters: Filters) -> None:
     if series.source == "judge" and (score := data.report(corrected_score, series.metric, filters)):
         part = ", for part of the traffic" * (score.share_covered < 1)
         title = tag("b", f"Corrected by people{part}")
-        explained = escape(f"{MEANING} {corrected_basis(series, score)}")
-        words = tag("div", title, tag("div", corrected_in_words(series, score)), css="muted")
-        st.html(f'<div title="{explained}">{words}</div>')
+        explained = f"{MEANING} {corrected_basis(series, score)}"
+        words = tag("div", corrected_in_words(series, score))
+        st.html(tag("div", title, words, css="muted", title=explained))

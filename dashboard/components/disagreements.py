@@ -16,7 +16,11 @@ PAGE_SIZE = 6
 
 
 def list_with_answers(
-    data: Data, rows: pl.DataFrame, answers: Callable[[Mapping[str, Any]], list[str]], key: str
+    data: Data,
+    rows: pl.DataFrame,
+    answers: Callable[[Mapping[str, Any]], list[str]],
+    metric: str,
+    key: str,
 ) -> None:
     """`rows` have a `conversation_id`, and whatever `answers` reads."""
     listing, page = st.container(gap="xsmall"), 1
@@ -29,6 +33,12 @@ def list_with_answers(
         with listing.container(horizontal=True, wrap=False, vertical_alignment="center"):
             opening = tag("div", row["opening"] or "(The user said nothing.)", css="opening")
             about = muted(f"{row['day']:%b %d, %Y}", row["agent"], row["model"], row["intent"])
-            st.html(tag("div", opening, about))
-            st.html(tag("div", *map(chip, answers(row))), width=290)
-            conversation_link(row["conversation_id"])
+            st.html(
+                tag(
+                    "div",
+                    tag("div", opening, about),
+                    tag("div", *map(chip, answers(row))),
+                    css="answered",
+                )
+            )
+            conversation_link(row["conversation_id"], metric)

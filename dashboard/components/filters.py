@@ -2,6 +2,7 @@
 
 from contextlib import AbstractContextManager, nullcontext
 from datetime import UTC, date, datetime, timedelta
+from typing import Any
 
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
@@ -10,7 +11,7 @@ from dashboard.data import Data
 from pipeline.model.filters import Filters
 from pipeline.warehouse.queries.traffic import counts_by
 
-ALL_DATES, CUSTOM = "All dates", "Custom"
+ALL_DATES, ONE_DAY, CUSTOM = "All dates", "One day", "Custom"
 _RECENT_DAYS = {"Last 7 days": 7, "Last 30 days": 30, "Last 90 days": 90}
 PAGE_PARAMETER = "p"
 _USUAL_DATES = "Last 30 days"
@@ -19,7 +20,9 @@ _PICKS = ("agent", "model", "intent")
 
 def shared_filters(data: Data) -> Filters:
     with _of_the_frame(), st.container(horizontal=True, gap="small", key="filters"):
-        first_day, last_day = _dates(data)
+        # Apart, since Streamlit stops writing a widget to the URL once another has moved it.
+        with st.container(horizontal=True, gap="small", wrap=False):
+            first_day, last_day = _dates(data)
         picks = [
             st.multiselect(
                 name.title(),
@@ -27,7 +30,8 @@ def shared_filters(data: Data) -> Filters:
                 placeholder=f"All {name}s",
                 label_visibility="collapsed",
                 key=name,
-                on_change=_to_first_page,
+                on_change=_on_change,
+                args=(name,),
                 bind="query-params",
                 persist_state="session",
             )
@@ -41,6 +45,7 @@ def present_filters_in_url() -> dict[str, object]:
     return {
         "dates": dates != _USUAL_DATES and dates,
         "range": dates == CUSTOM and st.session_state.get("range"),
+        "day": dates == ONE_DAY and st.session_state.get("day"),
         **{name: st.session_state.get(name) for name in _PICKS},
     }
 
@@ -51,9 +56,11 @@ def filters_in_url(filters: Filters) -> dict[str, object]:
 
 
 def period_in_url(first: date | None, last: date | None) -> dict[str, object]:
-    if first and last:
-        return {"dates": CUSTOM, "range": (first, last)}
-    return {"dates": ALL_DATES, "range": None}
+    if not (first and last):
+        return {"dates": ALL_DATES, "range": None, "day": None}
+    if first == last:  # Streamlit would drop the repeated day, and show half a range
+        return {"dates": ONE_DAY, "range": None, "day": first}
+    return {"dates": CUSTOM, "range": (first, last), "day": None}
 
 
 def dates_in_words(first: date, last: date) -> str:
@@ -62,8 +69,16 @@ def dates_in_words(first: date, last: date) -> str:
     return f"{first:%b %d}{f', {first.year}' * (first.year != last.year)} to {last:%b %d, %Y}"
 
 
-def _to_first_page() -> None:
+def _on_change(key: str) -> None:
+    # Once set here, Streamlit writes it to the URL itself. The browser alone sometimes fails to.
+    st.session_state[key] = st.session_state[key]
     st.query_params.pop(PAGE_PARAMETER, None)
+
+
+def _on_other_dates(newest: date) -> None:
+    _on_change("dates")
+    if st.session_state["dates"] == ONE_DAY and not st.session_state.get("day"):
+        st.session_state["day"] = newest
 
 
 def _of_the_frame() -> AbstractContextManager[None]:
@@ -80,26 +95,31 @@ def _dates(data: Data) -> tuple[date | None, date | None]:
     newest = max((day for day in days if day <= today), default=days[-1])
     choice = st.selectbox(
         "Dates",
-        [*_RECENT_DAYS, ALL_DATES, CUSTOM],
+        [*_RECENT_DAYS, ALL_DATES, ONE_DAY, CUSTOM],
         index=list(_RECENT_DAYS).index(_USUAL_DATES),
         label_visibility="collapsed",
         key="dates",
-        on_change=_to_first_page,
+        on_change=_on_other_dates,
+        args=(newest,),
         bind="query-params",
         persist_state="session",
     )
     if choice == ALL_DATES:
         return None, None
-    if choice != CUSTOM:
+    if choice in _RECENT_DAYS:
         return newest - timedelta(_RECENT_DAYS[choice] - 1), newest
+    shared: dict[str, Any] = {
+        "format": "YYYY-MM-DD",
+        "label_visibility": "collapsed",
+        "on_change": _on_change,
+        "bind": "query-params",
+        "persist_state": "session",
+    }
+    if choice == ONE_DAY:
+        # With no default, the day stays in the URL even while it is the newest.
+        day = st.date_input("Day", None, key="day", args=("day",), **shared) or newest
+        return day, day
     picked = st.date_input(
-        "From and to",
-        (days[0], days[-1]),
-        format="YYYY-MM-DD",
-        label_visibility="collapsed",
-        key="range",
-        on_change=_to_first_page,
-        bind="query-params",
-        persist_state="session",
+        "From and to", (days[0], days[-1]), key="range", args=("range",), **shared
     )
     return (picked[0], picked[-1]) if picked else (None, None)

@@ -25,7 +25,7 @@ def show_flips(project: Project, report: HarnessReport, variant: str, metric: st
     )
     row = st.container(horizontal=True, vertical_alignment="bottom")
     change = row.segmented_control(
-        "Against people's labels, the change",
+        "Cases that it",
         options := [change for change in _CHANGES if counts[change]],
         default=options[0],
         required=True,

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from dashboard.components.links import page_at
+from dashboard.components.links import next_step
 from pipeline.project import Project
 
 
@@ -21,7 +21,7 @@ def no_labels() -> None:
 
 
 def no_surveys() -> None:
-    st.markdown("No survey answers here.")
+    st.markdown("No survey answers here. They give your Net Promoter Score (NPS).")
     _steps(("import", "Import survey answers", "Surveys"))
 
 
@@ -34,9 +34,4 @@ def _steps(*steps: tuple[str, str, str | None]) -> None:
     """Each is a page, a label and, for the Import page, what to import."""
     with st.container(horizontal=True):
         for path, label, what in steps:
-            st.page_link(
-                page_at(path),
-                label=label,
-                icon=":material/arrow_forward:",
-                query_params={"what": what} if what else None,
-            )
+            next_step(label, path, what=what)

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from dashboard import access
+from dashboard.components.links import next_step
 from dashboard.components.progress import progress_bar
 from dashboard.components.text import plain
 from pipeline.jobs.calls import metered_calls
@@ -21,6 +22,10 @@ _TESTS = {
 
 
 def run_harness(project: Project, goldset: str) -> None:
+    if project.settings.judge.model is None:
+        st.markdown("A test asks the judge again, so one must be connected.")
+        next_step("Connect a judge", "connect")
+        return
     test = st.radio(
         "Test",
         list(_TESTS),
@@ -30,6 +35,10 @@ def run_harness(project: Project, goldset: str) -> None:
         format_func=lambda name: _TESTS[name][0],
     )
     st.caption("Other models, prompts and definitions are tested with `chatgauge harness run`.")
+    if test == "exemplars" and not project.rubric.exemplars:
+        st.markdown("The judge has no exemplars yet.")
+        next_step("Pick exemplars", "exemplars")
+        return
     row = st.container(horizontal=True)
     wants_cost = row.button("See the cost")
     wants_run = row.button("Run the test", type="primary", disabled=not access.may("admin"))
@@ -38,7 +47,7 @@ def run_harness(project: Project, goldset: str) -> None:
     plan = make_plan(project, goldset, _TESTS[test][1])
     if wants_cost:
         calls, _, _, cost = wording.usage(estimate(project, plan).total)
-        st.info(plain(f"Calls: {calls}. Cost: {cost}. The judge's daily limits hold."))
+        st.info(plain(f"Calls: {calls}. Cost: {cost}. The judge's daily limits apply."))
         return
     access.require("admin")
     with project.only_run():

@@ -5,7 +5,7 @@ from typing import Literal
 
 import streamlit as st
 
-from dashboard.components.links import conversations_url, link, page_at
+from dashboard.components.links import conversations_url, link, next_step
 from dashboard.components.text import counted, plain, tag
 from dashboard.components.worst import worst_url
 from pipeline.model.condition import FLAGGED
@@ -29,11 +29,11 @@ def show_alerts(alerts: Sequence[Alert]) -> None:
         + f". {plain(alert_wording.around_then(alert.marks))}"
         for alert in unseen[:MOST_ALERTS]
     ]
-    with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
+    with st.container(horizontal=True, vertical_alignment="center", key="attention"):
         st.warning("  \n".join(lines), icon=":material/notifications_active:")
         more = len(unseen) > MOST_ALERTS
         label = f"All {len(unseen)} alerts" if more else "Details and examples"
-        st.page_link(page_at("alerts"), label=label, icon=":material/arrow_forward:")
+        next_step(label, "alerts")
 
 
 def show_volume(conversations: int, flagged: int, before: int) -> None:

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from dashboard import access
-from dashboard.components.links import page_at
+from dashboard.components.links import next_step
 from dashboard.components.text import counted, plain
 from dashboard.data import Data
 from pipeline.jobs.harness.freeze import freeze
@@ -38,4 +38,4 @@ def freeze_labels(data: Data) -> None:
             f"{counted(goldset.conversations, 'conversation')} as {plain(goldset.name)}."
             + (f" {earlier:,} of them were given on an earlier text." if earlier else "")
         )
-        st.page_link(page_at("harness"), label="Go to the harness")
+        next_step("Test judges on it", "harness")

@@ -15,6 +15,9 @@ from dashboard.components.text import Html, tag
 from pipeline.model.condition import Condition
 from pipeline.model.filters import Filters
 
+OVERVIEW = "./"  # the first page has no path of its own
+
+_LEAVING = "leaving"
 _SCRIPT = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
 
 
@@ -28,11 +31,6 @@ class Wanted(TypedDict, total=False):
     intent: Sequence[str]
     search: str
     order: str
-
-
-def page_at(path: str) -> st.Page:
-    """Streamlit knows a page by its path, so a view can name another without importing it."""
-    return st.Page(lambda: None, title=path, url_path=path)
 
 
 def page_url(path: str, parameters: Mapping[str, object]) -> str:
@@ -67,6 +65,11 @@ def link_button(label: str, url: str) -> None:
     st.html(link(url, label, css="button"), width="content")
 
 
+def next_step(label: str, path: str, **parameters: object) -> None:
+    """To another page. Unlike st.page_link, it puts the filters in the address."""
+    st.html(link(page_url(path, parameters), label, css="button onward"), width="content")
+
+
 def conversations_link(label: str, *conditions: Condition, **wanted: Unpack[Wanted]) -> None:
     link_button(label, conversations_url(*conditions, **wanted))
 
@@ -75,13 +78,9 @@ def conversation_link(id_: str, metric: str = "") -> None:
     link_button("Read", conversation_url(id_, metric))
 
 
-def open_conversations(*conditions: Condition, **wanted: Unpack[Wanted]) -> None:
-    """For a click on a chart. It returns, and the browser then leaves the page."""
-    go_to(conversations_url(*conditions, **wanted))
-
-
 def go_to(url: str) -> None:
-    _run_script(f"chatgauge.go({json.dumps(url)}); // {uuid4()}")
+    """For a callback. An element of its own would move the filters, and part them from the URL."""
+    st.session_state[_LEAVING] = f"chatgauge.go({json.dumps(url)}); // {uuid4()}"
 
 
 def scroll_to(*selectors: str, again_for: Hashable) -> None:
@@ -93,7 +92,7 @@ def follow_links() -> None:
     """Once on every page. Without it, a link loads the whole dashboard again."""
     st.html(Path(__file__).with_suffix(".css"))
     st.html(Path(__file__).with_name("transcript.css"))
-    _run_script("")
+    _run_script(st.session_state.pop(_LEAVING, ""))
 
 
 def _run_script(script: str) -> None:

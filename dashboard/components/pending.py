@@ -3,7 +3,7 @@
 import streamlit as st
 
 from dashboard import access
-from dashboard.components.links import page_at
+from dashboard.components.links import OVERVIEW, next_step
 from dashboard.components.progress import progress_bar
 from dashboard.components.text import plain
 from dashboard.data import Data
@@ -20,9 +20,7 @@ def show_pending(data: Data) -> None:
         lines = [*wording.judge_account(account), account.fault or ""]
         (st.warning if account.fault else st.success)(plain(" ".join(lines)))
         if account.judged:
-            st.page_link(
-                page_at("overview"), label="See the scores", icon=":material/arrow_forward:"
-            )
+            next_step("See the scores", OVERVIEW)
     expected = data.report(_forecast, spending_mark(data.view))
     if expected.calls:
         with st.card("Waiting for the judge"):

@@ -1,14 +1,14 @@
 """Tables, and their downloads."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from html import unescape
 
 import polars as pl
 import streamlit as st
 
-from dashboard.components.text import Html, tag
+from dashboard.components.text import Html, defined, tag
 from pipeline.export.tables import as_file, frame_of_cells
 
 Rows = Iterable[Sequence[object]]
@@ -16,15 +16,27 @@ Rows = Iterable[Sequence[object]]
 _TAG = re.compile(r"<[^>]*>")
 
 
-def show_table(headings: Sequence[str], rows: Rows, name: str | None = None) -> None:
-    """A heading that starts with > is of a column of numbers. With a name, it can be downloaded."""
+def show_table(
+    headings: Sequence[str],
+    rows: Rows,
+    name: str | None = None,
+    meanings: Mapping[str, str] | None = None,
+) -> None:
+    """A heading that starts with > is of a column of numbers. With a name, it can be downloaded.
+
+    A heading or a row's first cell that is among `meanings` shows its own under the pointer.
+    """
     titles, cells = [heading.removeprefix(">") for heading in headings], list(rows)
 
     def line(cell: str, values: Sequence[object]) -> Html:
         pairs = zip(values, headings, strict=True)
         return tag("tr", *(tag(cell, v, css="number" * h.startswith(">")) for v, h in pairs))
 
-    table = tag("table", line("th", titles), *(line("td", row) for row in cells), css="results")
+    def explained(words: object) -> Html:
+        return defined(words, (meanings or {}).get(str(words), ""))
+
+    body = (line("td", [explained(first), *rest]) for first, *rest in cells)
+    table = tag("table", line("th", list(map(explained, titles))), *body, css="results")
     st.html(tag("div", table, css="scrolls"))
     if name:
         downloads(name, lambda: frame_of_cells(titles, [list(map(_text, row)) for row in cells]))

@@ -20,10 +20,16 @@ def plain(text: str) -> str:
     return _PUNCTUATION.sub(r"\\\g<0>", " ".join(text.split()))
 
 
-def tag(name: str, *children: object, css: str = "", href: str = "") -> Html:
+def tag(name: str, *children: object, css: str = "", href: str = "", title: str = "") -> Html:
     inside = "".join(c if isinstance(c, Html) else escape(str(c)) for c in children)
     address = href and f' href="{escape(href)}"'
-    return Html(f'<{name} class="{css}"{address}>{inside}</{name}>')
+    hover = title and f' title="{escape(title)}"'
+    return Html(f'<{name} class="{css}"{address}{hover}>{inside}</{name}>')
+
+
+def defined(words: object, meaning: str) -> Html:
+    """With its meaning under the pointer."""
+    return tag("span", words, css="defined" * bool(meaning), title=meaning)
 
 
 def chip(text: str, tone: Tone = "") -> Html:

@@ -1,5 +1,7 @@
 """What changed when, with a form for people's notes."""
 
+from math import ceil
+
 import streamlit as st
 
 from dashboard import access
@@ -11,19 +13,22 @@ from pipeline.model.filters import Filters
 from pipeline.reports.timeline import timeline
 from pipeline.warehouse.queries.traffic import totals
 
-MOST_LISTED = 30
+PAGE_SIZE = 10
 
 _KINDS = {"model": "Model", "judge": "Judge", "note": "Note"}
 
 
 def show_timeline(data: Data) -> None:
-    caption = "Trends mark these, and an alert names those near its start."
+    caption = "New models, new judges and your notes. Trends mark them, and alerts name them."
     with st.card("Timeline", caption=caption, height="content"):
         if access.may("reviewer"):
             _form(data)
         marks = timeline(data.view)[::-1]
-        for mark in marks[:MOST_LISTED]:
-            with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
+        listing, page = st.container(), 1
+        if len(marks) > PAGE_SIZE:
+            page = st.pagination(ceil(len(marks) / PAGE_SIZE))
+        for mark in marks[(page - 1) * PAGE_SIZE : page * PAGE_SIZE]:
+            with listing.container(horizontal=True, wrap=False, vertical_alignment="center"):
                 about = muted(f"{mark.day:%b %d, %Y}", _KINDS[mark.kind])
                 st.html(tag("div", tag("div", mark.text, css="said"), about))
                 is_mine = mark.id and access.may("reviewer")
@@ -31,8 +36,6 @@ def show_timeline(data: Data) -> None:
                     access.require("reviewer")
                     remove_note(data.project, mark.id or 0)
                     st.rerun()
-        if len(marks) > MOST_LISTED:
-            st.caption("`chatgauge timeline` lists the older ones.")
 
 
 def _form(data: Data) -> None:

@@ -6,7 +6,7 @@ from itertools import chain
 
 from dashboard.components.markup import NO_QUERY, formatted, marked
 from dashboard.components.markup import said as said
-from dashboard.components.text import Html, Tone, chip, muted, tag
+from dashboard.components.text import Html, Tone, chip, defined, muted, tag
 from pipeline.model.conversation import Message
 from pipeline.model.erasure import EXPIRED
 from pipeline.model.metric import FAIL, SUCCESS, Metric, title_of
@@ -119,7 +119,9 @@ def _rating(
     metric: Metric, status: str, rating: Rating | None, *, is_earlier: bool = False
 ) -> Html:
     is_survey = rating is not None and rating.source == "survey"
-    title = tag("b", "Survey score" if is_survey else title_of(metric.name))
+    title = tag(
+        "b", "Survey score" if is_survey else defined(title_of(metric.name), metric.definition)
+    )
     if rating is None or rating.value is None:
         answer = chip("Could not be scored" if status == "failed" else title_of(status))
     else:

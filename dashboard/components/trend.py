@@ -7,8 +7,10 @@ import streamlit as st
 
 from dashboard.charts.trends import last_day_of, trend_line
 from dashboard.components.chart import linked_chart
+from dashboard.components.text import plain
 from dashboard.components.worst import worst_url
 from dashboard.data import Data
+from pipeline.model.alert import Mark
 from pipeline.model.filters import Filters
 from pipeline.model.series import Series
 from pipeline.reports.summary import trend
@@ -23,9 +25,11 @@ MOST_MODEL_MARKS = 6
 def show_trend(
     data: Data, filters: Filters, series: list[Series], n: int, first: date, last: date
 ) -> None:
-    card = st.card("Trend", caption="The band is the 95% interval.")
+    titled = {one.title: one for one in series}
+    shown = titled.get(st.session_state.get("trend") or st.query_params.get("trend", ""), series[0])
+    meaning = plain(shown.definition) or None
+    card = st.card("Trend", caption="The band is the 95% interval.", help=meaning)
     with card.header_extras:
-        titled = {one.title: one for one in series}
         title = st.selectbox(
             "Measure",
             titled,
@@ -63,12 +67,15 @@ def show_trend(
 
 def marks_of(data: Data, series: Series, first: date, last: date) -> list[tuple[date, str]]:
     """Where its judge changed, where a model started or took over, and people's notes."""
-    marks = [
-        mark
-        for mark in timeline(data.view)
-        if first <= mark.day <= last
-        and (mark.kind != "judge" or (series.source == "judge" and series.metric in mark.metrics))
+    return [
+        (mark.day, mark.text)
+        for mark in marks_within(data, first, last)
+        if mark.kind != "judge" or (series.source == "judge" and series.metric in mark.metrics)
     ]
+
+
+def marks_within(data: Data, first: date, last: date) -> list[Mark]:
+    marks = [mark for mark in timeline(data.view) if first <= mark.day <= last]
     # Among many models, a first day marks no change.
     has_many = sum(mark.kind == "model" for mark in marks) > MOST_MODEL_MARKS
-    return [(mark.day, mark.text) for mark in marks if not (has_many and mark.kind == "model")]
+    return [mark for mark in marks if not (has_many and mark.kind == "model")]

@@ -32,11 +32,11 @@ def _agreement(result: JudgeAgreement) -> list[Card]:
             "The share of labels that the judge matched exactly.",
         ),
         (
-            "Weighted kappa",
+            "Agreement (kappa)",
             statistic(s.weighted_kappa),
             words.kappa_interval(s),
-            "Agreement beyond chance: 0 is none and 1 is perfect. Far misses count more than "
-            "near ones. The range is the 95% interval.",
+            "Weighted kappa is agreement beyond chance: 0 is none and 1 is perfect. Far misses "
+            "count more than near ones. The range is the 95% interval.",
         ),
         (
             "Among people",
@@ -76,7 +76,7 @@ def _means(result: JudgeAgreement) -> list[Card]:
             "Bias",
             scale.format_change(s.bias),
             f"{words.bias_interval(result.metric, s)}  \n"
-            f"Judge {scale.format(s.judge_mean)}, people {scale.format(s.human_mean)}",
+            f"Judge: {scale.format(s.judge_mean)}  \nPeople: {scale.format(s.human_mean)}",
             "The judge's mean minus people's, on the labelled conversations.",
         ),
         ("Corrected score", *score),

@@ -39,7 +39,8 @@ def show_one(data: Data, filters: Filters, address: Address) -> None:
         correct_verdict(data, detail)
         intent_editing.correct_one(data, address.id, facts["intent"])
     extras = (
-        f"{name}: {value}" for name, value in [*detail.tags.items(), *detail.outcomes.items()]
+        wording.field(name, value)
+        for name, value in [*detail.tags.items(), *detail.outcomes.items()]
     )
     about = wording.about(facts, data.project.settings.zone)
     st.html(tag("div", about, muted(facts["id"], *extras), wording.flags(facts)))

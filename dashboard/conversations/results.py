@@ -26,6 +26,7 @@ from pipeline.reports.studies.held import WITHHELD, held_conversations
 from pipeline.warehouse.queries.listing import ORDERS, SCORE_ORDERS, Selection
 
 MOST_DOWNLOADED = 100_000
+MOST_FLAGS = 4
 LAST_READ = "last read"
 
 _SEARCH_HELP = (
@@ -155,7 +156,7 @@ def _row(
     opened = replace(address, id=facts["id"], metric="")
     return link(
         opened.url(),
-        tag("div", *parts, wording.flags(facts, *_score(facts, scored))),
+        tag("div", *parts, wording.flags(facts, *_score(facts, scored), most=MOST_FLAGS)),
         tag("span", "Read", css="read"),
         css="row" + " last-read" * (opened == st.session_state.get(LAST_READ)),
     )

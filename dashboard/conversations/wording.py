@@ -4,8 +4,17 @@ from collections.abc import Mapping
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from dashboard.components.text import Html, chip, counted, muted, start_in_words, tag
-from pipeline.model.condition import ANY_METRIC, FAILED, INAPPLICABLE, PENDING, Condition, digits
+from dashboard.components.text import Html, chip, counted, defined, muted, start_in_words, tag
+from pipeline.model.condition import (
+    ANY_METRIC,
+    FAILED,
+    INAPPLICABLE,
+    NO,
+    PENDING,
+    YES,
+    Condition,
+    digits,
+)
 from pipeline.model.metric import title_of
 from pipeline.model.series import SIGNAL_WORDS
 from pipeline.warehouse.flags import SEPARATOR
@@ -66,11 +75,18 @@ def order_in_words(order: str) -> str:
     return f"{order.title()} first"
 
 
+def field(name: str, value: object) -> str:
+    return f"{name}: {(YES if value else NO) if isinstance(value, bool) else value}"
+
+
 def about(facts: Mapping[str, Any], zone: ZoneInfo) -> Html:
     when, turns = start_in_words(facts["started_at"], zone), counted(facts["turns"], "turn")
     return muted(when, facts["agent"], facts["model"], facts["intent"], turns)
 
 
-def flags(facts: Mapping[str, Any], *first: Html) -> Html:
-    reasons = (chip(why, "bad") for why in facts["flag_reasons"].split(SEPARATOR) if why)
-    return tag("div", *first, *reasons)
+def flags(facts: Mapping[str, Any], *first: Html, most: int | None = None) -> Html:
+    reasons = [why for why in facts["flag_reasons"].split(SEPARATOR) if why]
+    chips = [chip(why, "bad") for why in reasons[:most]]
+    if rest := reasons[len(chips) :]:
+        chips.append(defined(chip(f"+{len(rest)} more"), "\n".join(rest)))
+    return tag("div", *first, *chips)

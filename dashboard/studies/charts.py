@@ -1,16 +1,16 @@
 import plotly.graph_objects as go
 
-from dashboard.charts.style import PEOPLE, TRAFFIC, figure, label
+from dashboard.charts.style import SIDE_A, SIDE_B, TRAFFIC, figure, label, tint
 from pipeline.reports.studies.result import Result
 
 
 def preference_bar(result: Result) -> go.Figure:
-    """Prompts won and tied. All are people's choices, so the sides share their colour."""
+    """Prompts won and tied, in the colours of a comparison's sides."""
     found, chart = result.preference, figure(70)
     parts = (
-        (result.sides[0], found.first, PEOPLE),
-        ("Tie", found.ties, TRAFFIC),
-        (result.sides[1], found.second, PEOPLE),
+        (result.sides[0], found.first, SIDE_A),
+        ("Tie", found.ties, tint(TRAFFIC, 0.15)),
+        (result.sides[1], found.second, SIDE_B),
     )
     for name, prompts, colour in parts:
         text = f"{label(name)}: {prompts}"
@@ -20,8 +20,7 @@ def preference_bar(result: Result) -> go.Figure:
             orientation="h",
             marker_color=colour,
             text=[text],
-            textfont={"color": "black", "size": 14},
-            marker_line={"color": "white", "width": 1},
+            textfont={"color": {SIDE_A: "black", SIDE_B: "white"}.get(colour, TRAFFIC), "size": 14},
             textposition="inside",
             insidetextanchor="middle",
             hovertext=[text],

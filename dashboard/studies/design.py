@@ -20,6 +20,7 @@ from pipeline.jobs.studies.request import Request, read_tools
 from pipeline.model.comparison import PERIOD, Sides
 from pipeline.model.errors import ChatgaugeError
 from pipeline.model.filters import Filters
+from pipeline.model.metric import title_of
 from pipeline.model.study import MOST_PROMPTS, USUAL_PROMPTS, Endpoint, Generation, SecondOpinion
 from pipeline.studies.rubric import RUBRIC, USUAL_CRITICAL
 from pipeline.warehouse.queries.contrasts import Scope, shared_tasks, side_values, tag_names
@@ -52,7 +53,9 @@ def show_design(data: Data, taken: Collection[str]) -> None:
             captions=[
                 "You have both sides' replies.",
                 "Both answer the same prompts now.",
-                f"Both did {counted(tasks, 'task')}. Their context differs.",
+                f"Both did {counted(tasks, 'task')}. Their context differs."
+                if tasks
+                else "Needs tasks that both did.",
             ],
             horizontal=True,
             label_visibility="collapsed",
@@ -87,7 +90,7 @@ def _sides(data: Data, taken: Collection[str]) -> Request:
     asked = {} if st.query_params.get("by") == PERIOD else st.query_params.to_dict()
     by_column, *side_columns = st.columns(3)
     ways = list(dict.fromkeys([asked.get("by", "model"), "model", "agent", *data.query(tag_names)]))
-    by = by_column.selectbox("Compare by", ways)
+    by = by_column.selectbox("Compare by", ways, format_func=title_of)
     known = data.query(side_values, by, Filters())["value"].head(MOST_OFFERED).to_list()
     wanted = [asked[side] for side in "ab" if by == ways[0] and asked.get(side)]
     values = list(dict.fromkeys([*wanted, *known]))
@@ -139,7 +142,7 @@ def _endpoints(data: Data, request: Request) -> tuple[Request, str]:
             "Its key",
             sorted(name for name in os.environ if name.startswith(KEY_PREFIX)),
             None,
-            placeholder="None, or the judge's for the judge's server",
+            placeholder="None; the judge's own server gets the judge's",
             help=f"To offer a key here, start the dashboard with it in a variable `{KEY_PREFIX}…`.",
             key=f"variable {place}",
         )

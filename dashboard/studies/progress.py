@@ -6,6 +6,7 @@ from urllib.parse import quote
 import streamlit as st
 
 from dashboard import access
+from dashboard.components.links import next_step
 from dashboard.components.progress import progress_bar
 from dashboard.components.tables import show_table
 from dashboard.components.text import chip, counted, muted, plain, tag
@@ -37,7 +38,7 @@ def _checklist(project: Project, status: Status) -> None:
     lines = (
         tag(
             "div",
-            chip("Holds", "good") if check.holds else chip("Not yet", "bad"),
+            chip("Met", "good") if check.holds else chip("Not yet", "bad"),
             tag("b", check.title),
             muted(check.lacking),
             css="rating",
@@ -72,19 +73,20 @@ def _evaluators(project: Project, status: Status) -> None:
             )
             for e in status.evaluators
         ]
-        show_table(["Name", "Role", "Handed in", ">Finished"], rows)
+        show_table(["Name", "Role", "Handed in", ">Finished"], rows, "evaluators")
     if not access.may("admin"):
         return
     row = st.container(horizontal=True)
     if counted_people := [e.evaluator for e in status.evaluators if e.role != "set aside"]:
-        with row.popover("Set someone's work aside"), errors_in_place():
+        with row.popover("Set someone's work aside", key="set aside"), errors_in_place():
             st.caption("If they left, or learned which side is which. It stays in the record.")
             person, reason = st.selectbox("Whose", counted_people), st.text_input("Why")
             if st.button("Set aside"):
                 access.require("admin")
                 closing.set_aside(project, status.name, person, reason)
                 st.rerun()
-    with row.popover("Discard the study"):
+    # Without keys, this one would take the other's place, and be open under the pointer.
+    with row.popover("Discard the study", key="discard"):
         if st.button("Delete it and all work on it, for good"):
             access.require("admin")
             closing.discard(project, status.name)
@@ -102,7 +104,7 @@ def _workbook(project: Project, name: str) -> None:
             on_click="ignore",
         )
         upload = st.file_uploader("The workbook, filled in")
-        if upload and st.button("Take in these answers"):
+        if upload and st.button("Import these answers"):
             with errors_in_place(), on_disk([upload]) as (path,):
                 access.require("admin")
                 person, cases, problems = import_workbook(project, name, path)
@@ -116,8 +118,10 @@ def _judge(project: Project, name: str) -> None:
     caption = "It takes each case in both orders, and is reported apart from people."
     with st.card("The LLM judge", caption=caption, height="content"), errors_in_place():
         if project.settings.judge.model is None:
-            st.markdown("To have it take part, name a model under `[judge]` in `chatgauge.toml`.")
+            next_step("Connect a judge", "connect")
         elif st.button("Ask the judge"):
             access.require("admin")
-            done, total = judge_study(project, name, progress_bar())
-            (st.success if done == total else st.warning)(f"It gave {done} of {total} answers.")
+            with st.empty():  # the answer takes the bar's place
+                done, total = judge_study(project, name, progress_bar())
+                tell = st.success if done == total else st.warning
+                tell(f"It gave {done} of {total} answers.")

@@ -7,9 +7,10 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from dashboard import access
-from dashboard.charts.trends import trend_line
-from dashboard.components.chart import show_chart
-from dashboard.components.links import conversation_link, page_at
+from dashboard.charts.trends import last_day_of, point_of, trend_line
+from dashboard.components.chart import linked_chart, show_chart
+from dashboard.components.compared_conversations import side_url
+from dashboard.components.links import conversation_link, link_button
 from dashboard.components.tables import show_table
 from dashboard.components.text import plain
 from dashboard.data import Data
@@ -18,7 +19,11 @@ from dashboard.studies.charts import preference_bar
 from dashboard.studies.navigation import errors_in_place
 from pipeline.export.studies import study_archive
 from pipeline.jobs.studies.closing import decide
+from pipeline.model.comparison import Sides
+from pipeline.model.condition import YES, Condition
 from pipeline.model.errors import ChatgaugeError
+from pipeline.model.filters import Filters
+from pipeline.model.series import Series
 from pipeline.model.study import LABELS
 from pipeline.reports.studies import wording
 from pipeline.reports.studies.production import follow, to_follow, weekly
@@ -59,16 +64,25 @@ def _production(data: Data, by: str, side: str, day: date) -> None:
     with _section(wording.production(followed)), st.grid(3, min_column_width=260) as grid:
         for series in (row.series for row in followed if row.before or row.since):
             with grid.cell():
-                st.caption(f"{series.definition} By week.")
-                chart = trend_line(
-                    data.report(weekly, by, side, series), series, [(day, "Decision")]
-                )
-                show_chart(chart, f"{side} {series.metric}")
+                _weekly(data, Sides(by, side, side), series, day)
     if not any(row.since for row in followed):
         st.caption(plain(f"No conversation since has {side} as its {by}. Later runs fill this in."))
-    elif by in ("model", "agent"):
-        label = plain(f"Read the conversations of {side}")
-        st.page_link(page_at("conversations"), label=label, query_params={by: side})
+    else:
+        url = side_url(Sides(by, side, side), 0, None, filters=Filters())
+        link_button(f"Read the conversations of {side}", url)
+
+
+def _weekly(data: Data, sides: Sides, series: Series, decided: date) -> None:
+    st.caption(f"{series.definition} By week.")
+    points = data.report(weekly, sides.by, sides.a, series)
+    chart = trend_line(points, series, [(decided, "Decision")])
+
+    def url(trace: int, point: int) -> str:
+        _, first = point_of(chart, trace, point)
+        week = Filters(first, last_day_of(first, "week"))
+        return side_url(sides, 0, None, Condition.of(series, YES), filters=week)
+
+    linked_chart(chart, f"{sides.a} {series.metric}", url)
 
 
 def _section(section: wording.Section) -> DeltaGenerator:
@@ -135,6 +149,7 @@ def _cases(record: Record, result: Result) -> None:
             (who, e.preference, e.confidence, e.mark, e.reason)
             for who, e in record.people_on(number).items()
         ],
+        f"case {number}",
     )
     for id_ in record.keys[number].conversation_ids[:MOST_LINKS]:
         conversation_link(id_)

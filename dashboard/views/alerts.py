@@ -39,7 +39,7 @@ def _what_is_watched(data: Data, hidden: int) -> str:
     sent = (
         f"New alerts go to {counted(places, 'destination')}."
         if places
-        else "To get them in Slack, by email or at a webhook, fill in `[alerts]` in chatgauge.toml."
+        else "For alerts by Slack, email or webhook, fill in `[alerts]` in chatgauge.toml."
     )
     outside = f" The filters hide {counted(hidden, 'alert')}." * bool(hidden)
     return (

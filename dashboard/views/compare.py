@@ -13,12 +13,12 @@ from dashboard.components import guidance
 from dashboard.components.chart import linked_chart, on_click
 from dashboard.components.compared_conversations import show_extremes, show_pairs, side_url
 from dashboard.components.compared_sides import choose_sides
-from dashboard.components.links import page_at
+from dashboard.components.links import link, next_step
 from dashboard.components.tables import show_table
-from dashboard.components.text import Tone, chip, plain, tag
+from dashboard.components.text import Tone, chip, defined, plain, tag
 from dashboard.data import Data
 from pipeline.export.comparison import comparison_report
-from pipeline.model.comparison import PERIOD
+from pipeline.model.comparison import PERIOD, Sides
 from pipeline.model.condition import Condition
 from pipeline.model.filters import Filters
 from pipeline.reports.compare import compare, compare_segments
@@ -44,17 +44,19 @@ def render(data: Data, filters: Filters) -> None:
     with tools:
         _next_steps(data, result)
     title = "The measures that decide" if result.explaining else "Every measure"
-    _table(title, phrases.FIGURES_EXPLAINED, result.deciding)
+    _table(title, phrases.FIGURES_EXPLAINED, result.sides, result.deciding)
     _closer_look(data, result)
     if result.explaining:
-        _table("Every measure that explains", phrases.NOTES_EXPLAINED, result.explaining)
+        _table(
+            "Every measure that explains", phrases.NOTES_EXPLAINED, result.sides, result.explaining
+        )
     if data.view.judges.is_empty():
         with st.card("Quality scores"):
             guidance.no_scores(data.project)
 
 
 def _verdict(result: Comparison) -> None:
-    st.header(plain(verdict.headline(result)), anchor=False)
+    st.subheader(plain(verdict.headline(result)), anchor=False)
     st.markdown("\n".join(f"- {plain(line)}" for line in verdict.details(result)))
     for line in verdict.cautions(result):
         st.warning(plain(line))
@@ -74,12 +76,7 @@ def _next_steps(data: Data, result: Comparison) -> None:
     if verdict.is_unsettled(result):
         # A study sets two assistants' replies against each other, and a period is no assistant.
         sides = {} if result.sides.by == PERIOD else asdict(result.sides)
-        st.page_link(
-            page_at("studies"),
-            label="Start a blind study",
-            icon=":material/visibility_off:",
-            query_params={"new": "1", **sides},
-        )
+        next_step("Start a blind study", "studies", new=1, **sides)
 
 
 def _closer_look(data: Data, result: Comparison) -> None:
@@ -135,7 +132,10 @@ def _segment_charts(differences: Sequence[Difference]) -> None:
             rest = f" {len(found) - len(shown)} smaller ones are left out." * (
                 found[MOST_CHARTED:] != []
             )
-            with st.card(f"By {kind}", caption=f"Grey is unclear. Click one to read it.{rest}"):
+            with st.card(
+                f"By {kind}",
+                caption=f"Grey is unclear. Click one to see its conversations below.{rest}",
+            ):
                 # A key that follows the choice clears the click once it is acted on.
                 place = st.session_state.get("segment", ALL_TRAFFIC)
                 on_click(segment_differences(shown), f"{kind} {place}", partial(_choose, shown))
@@ -149,14 +149,22 @@ def _place(segment: Segment | None) -> str:
     return f"{segment.kind.title()} {segment.name}" if segment else ALL_TRAFFIC
 
 
-def _table(title: str, caption: str, differences: Sequence[Difference]) -> None:
+def _table(title: str, caption: str, sides: Sides, differences: Sequence[Difference]) -> None:
     with st.card(title, caption=caption):
-        headings = ["", *(f">{heading}" for heading in phrases.FIGURES), "B is"]
-        show_table(headings, map(_row, differences), title.lower())
+        headings = ["Measure", *(f">{heading}" for heading in phrases.FIGURES), "B is"]
+        meanings = {
+            "A": sides.a,
+            "B": sides.b,
+            "n": "The conversations that count, of A and of B.",
+            "B is": phrases.NOTES_EXPLAINED,
+        }
+        show_table(headings, (_row(sides, d) for d in differences), title.lower(), meanings)
 
 
-def _row(difference: Difference) -> list[object]:
+def _row(sides: Sides, difference: Difference) -> list[object]:
     way = direction(difference)
     note = tag("span", phrases.note(difference), css="muted")
     said = tag("span", chip(way, _TONES.get(way, "")), " ", note)
-    return [difference.series.title, *phrases.figures(difference), said]
+    series, figures = difference.series, phrases.figures(difference)
+    means = (link(side_url(sides, x, None, Condition.of(series)), figures[x]) for x in (0, 1))
+    return [defined(series.title, series.definition), *means, *figures[2:], said]

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import streamlit as st
 
 from dashboard import access
-from dashboard.components.links import conversation_link, page_at
-from dashboard.components.text import chip, counted, plain, tag
+from dashboard.components.links import conversation_link, next_step
+from dashboard.components.text import chip, counted, defined, plain, tag
 from dashboard.components.transcript import chat, said, tone_of
 from dashboard.data import Data
 from pipeline.jobs.exemplars import allow_exemplar, refresh_exemplars, remove_exemplar
@@ -23,9 +23,10 @@ def render(data: Data, filters: Filters) -> None:
     project, report = data.project, exemplar_report(data.project)
     st.subheader(plain(report.in_words), anchor=False)
     st.caption(
-        "They are the newest ratings of each value, with their notes, and are picked again once a "
-        "week. None counts toward agreement, or is shown for its own conversation. Each change is "
-        "a new judge version, which scores 100 recent conversations again to measure the step."
+        "Exemplars are examples that teach the judge how people rate: the newest of each rating, "
+        "with their notes, picked again once a week. None counts toward agreement, or is shown for "
+        "its own conversation. After a change, the judge scores 100 recent conversations again, to "
+        "measure how far its scores moved."
         + " No judge is connected yet, so nothing is sent."
         * (project.base_version is None)
     )
@@ -34,12 +35,11 @@ def render(data: Data, filters: Filters) -> None:
         access.require("admin")
         refresh_exemplars(project)
         st.rerun()
-    if report.conversations:
-        row.page_link(
-            page_at("harness"), label="Test whether they help", query_params={"test": "exemplars"}
-        )
-    else:
-        row.page_link(page_at("review"), label="Label some conversations")
+    with row:
+        if report.conversations:
+            next_step("Test whether they help", "harness", test="exemplars")
+        else:
+            next_step("Label some conversations", "review")
     with st.grid(2, min_column_width=380, border=True) as grid:
         for ratings in report.conversations:
             with grid.cell():
@@ -57,7 +57,7 @@ def _exemplar(project: Project, ratings: Sequence[Exemplar]) -> None:
     lines = (
         tag(
             "div",
-            tag("b", title_of(one.metric)),
+            tag("b", defined(title_of(one.metric), project.metrics[one.metric].definition)),
             chip(title_of(one.value), tone_of(project.metrics[one.metric], one.value)),
             said(one.note),
             css="rating",

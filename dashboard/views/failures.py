@@ -19,8 +19,15 @@ def render(data: Data, filters: Filters) -> None:
     if not metrics:
         guidance.no_scores(data.project)
         return
-    answer, row = st.empty(), st.container(horizontal=True, vertical_alignment="bottom")
-    title = row.selectbox("Metric", metrics, width=320, key="metric", bind="query-params")
+    answer, row = st.empty(), st.container(horizontal=True, vertical_alignment="center")
+    title = row.selectbox(
+        "Metric",
+        metrics,
+        label_visibility="collapsed",
+        width=320,
+        key="metric",
+        bind="query-params",
+    )
     metric = metrics[title]
     found = data.report(failures, metric, filters)
     answer.subheader(
@@ -29,7 +36,7 @@ def render(data: Data, filters: Filters) -> None:
     if found.verdicts:
         with row:
             short = Condition("judge", metric.name, metric.shortfalls)
-            conversations_link(f"See the {found.verdicts:,} that were judged so", short)
+            conversations_link(f"See all {found.verdicts:,}", short)
     if found.ways:
         st.caption("The judge's verdicts, grouped by the kind of flaw, each with a typical reason.")
     elif found.verdicts:
@@ -39,7 +46,7 @@ def render(data: Data, filters: Filters) -> None:
         )
     for way in found.ways:
         title = f"{way.share:.0%} · {wording.way_title(way)}"
-        with st.card(plain(title), caption=counted(way.reasons, "reason")):
+        with st.card(plain(title), caption=counted(way.reasons, "conversation")):
             first, *others = way.examples
             _example(first, metric.name)
             if others:

@@ -5,8 +5,9 @@ import streamlit as st
 from dashboard.charts.confidence import right_by_confidence
 from dashboard.components.chart import show_chart
 from dashboard.components.flips import show_flips
+from dashboard.components.glossary import definitions
 from dashboard.components.harness_runner import run_harness
-from dashboard.components.links import page_at
+from dashboard.components.links import next_step
 from dashboard.components.tables import show_table
 from dashboard.components.text import plain
 from dashboard.data import Data
@@ -18,21 +19,35 @@ from pipeline.reports.goldsets import Listed, list_goldsets
 from pipeline.reports.harness import HarnessReport, harness_report
 from pipeline.reports.view import View
 
+PURPOSE = (
+    "Before you switch the judge's model, prompt or definitions, see whether it would agree with "
+    "people better. Each variant is tested on a goldset: a frozen copy of people's labels."
+)
+
+_COLUMNS = {
+    "Fixed": "Answers that were unlike people's, and now match.",
+    "Broke": "Answers that matched people's, and now do not.",
+}
+
 
 def render(data: Data, filters: Filters) -> None:
     """A goldset is frozen, so the filters do not apply."""
     listed = {one.goldset.name: one for one in list_goldsets(data.project)}
     if not listed:
-        st.markdown(
-            "The harness shows whether another model, prompt or definition would agree with "
-            "people better, before you switch. It needs a goldset: labels that are frozen."
-        )
-        st.page_link(page_at("review"), label="Label conversations, and freeze the labels")
+        st.markdown(f"{PURPOSE} There is none yet.")
+        next_step("Label conversations, and freeze the labels", "review")
         return
+    st.caption(PURPOSE)
     names = list(listed)
-    name = st.selectbox("Goldset", names, width=320) if len(names) > 1 else names[0]
+    name = (
+        st.selectbox("Goldset", names, width=320, key="goldset", bind="query-params")
+        if len(names) > 1
+        else names[0]
+    )
     is_new = listed[name].run is None
-    with st.expander(f"Run a test on {plain(name)}", is_new or "test" in st.query_params):
+    with st.expander(
+        f"Run a test on the goldset “{plain(name)}”", is_new or "test" in st.query_params
+    ):
         run_harness(data.project, name)
     if is_new:
         return
@@ -41,7 +56,7 @@ def render(data: Data, filters: Filters) -> None:
     st.caption(plain(wording.scope(report)))
     if gaps := wording.gaps(report):
         st.warning("  \n".join(map(plain, gaps)))
-    _tables(report)
+    _tables(report, definitions(data))
     _one_metric(data.project, report)
 
 
@@ -50,21 +65,21 @@ def _report(view: View, listed: Listed) -> HarnessReport:
     return harness_report(view.project, listed.goldset.name)
 
 
-def _tables(report: HarnessReport) -> None:
+def _tables(report: HarnessReport, meanings: dict[str, str]) -> None:
     with st.card("Variants", caption="The cost is what the answers cost when first asked."):
         show_table(*wording.variants_table(report), "variants")
     if report.differences:
         with st.card(
             f"Differences from {plain(report.variants[0].name)}",
-            caption="On the conversations that both answered. The verdict is on giving the same "
-            "answer as people, and allows for the number of comparisons.",
+            caption="On the conversations that both answered. Better means that it gives people's "
+            "answer clearly more often, allowing for the number of comparisons.",
         ):
-            show_table(*wording.differences_table(report), "differences")
+            show_table(*wording.differences_table(report), "differences", meanings | _COLUMNS)
     with st.card(
         "Agreement with people",
         caption="Kappa is agreement beyond chance: 0 is none and 1 is perfect.",
     ):
-        show_table(*wording.agreement_table(report), "agreement")
+        show_table(*wording.agreement_table(report), "agreement", meanings)
 
 
 def _one_metric(project: Project, report: HarnessReport) -> None:

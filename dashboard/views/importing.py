@@ -8,12 +8,13 @@ import streamlit as st
 
 from dashboard import access
 from dashboard.components import transcript
-from dashboard.components.links import page_at
+from dashboard.components.links import OVERVIEW, next_step
 from dashboard.components.mapping import corrected_settings, with_date_order
 from dashboard.components.progress import progress_bar
 from dashboard.components.rating_import import KINDS, import_ratings
 from dashboard.components.tables import show_table
 from dashboard.components.text import counted, muted, plain, start_in_words, tag
+from dashboard.conversations.wording import field
 from pipeline.ingest.sources import file_source, is_json
 from pipeline.jobs.account import LISTED_REJECTIONS, Account
 from pipeline.jobs.preview import Preview, preview
@@ -94,7 +95,7 @@ def _review(project: Project, files: dict[Path, str], key: str) -> None:
         st.subheader(f"{counted(found.conversations, 'conversation')}{where}", anchor=False)
     if st.button("Import", type="primary", disabled=bool(found.faults)):
         _import(project, settings, files)
-    _rejections(found.rejected, len(found.rejected))
+    _rejections(found.rejected, len(found.rejected), "previewed")
     titles = [f"Conversation {number}" for number in range(1, len(found.examples) + 1)]
     for tab, example in zip(st.tabs(titles) if titles else [], found.examples, strict=True):
         sides = zip(tab.columns(2), ("As understood", "As stored, masked"), example, strict=True)
@@ -117,37 +118,37 @@ def _import(project: Project, settings: Settings, files: dict[Path, str]) -> Non
 def _finish(account: Account, lines: list[str]) -> None:
     st.session_state["imported"] = account, lines
     st.session_state["upload round"] = uuid4().hex  # a new uploader lets go of the raw files
-    st.switch_page(page_at("import"))
+    st.switch_page(st.Page(lambda: None, title="Import", url_path="import"))  # known by its path
 
 
 def _result(project: Project, account: Account, lines: list[str]) -> None:
     (st.warning if account.fault else st.success)("  \n".join(map(plain, lines)))
     if account.fault:
         st.error(plain(account.fault))
-    _rejections(account.first_rejected, account.rejected)
+    _rejections(account.first_rejected, account.rejected, "imported")
     with st.container(horizontal=True):
-        st.page_link(page_at("overview"), label="See the overview", icon=":material/arrow_forward:")
+        next_step("See the overview", OVERVIEW)
         if account.pending or project.base_version is None:
             label = (
                 f"Judge {counted(account.pending, 'conversation')}"
                 if account.pending
                 else "Connect a judge"
             )
-            st.page_link(page_at("connect"), label=label, icon=":material/arrow_forward:")
+            next_step(label, "connect")
 
 
-def _rejections(rows: list[Rejected], count: int) -> None:
+def _rejections(rows: list[Rejected], count: int, name: str) -> None:
     if rows:
         with st.expander(f"{counted(count, 'row')} cannot be read", icon=":material/warning:"):
             listed = ((row.file, row.line or "", row.cause) for row in rows[:LISTED_REJECTIONS])
-            show_table(["File", ">Row", "Cause"], listed)
+            show_table(["File", ">Row", "Cause"], listed, f"rejected rows {name}")
 
 
 def _show(c: Conversation, settings: Settings) -> None:
     when = start_in_words(c.started_at, settings.zone)
     fields = {"id": c.id, "user": c.user_id, "agent": c.agent, "model": c.model, "task": c.task_id}
     known = [*fields.items(), *c.tags.items(), *c.outcomes.items()]
-    about = muted(when, *(f"{name}: {value}" for name, value in known if value is not None))
+    about = muted(when, *(field(name, value) for name, value in known if value is not None))
     rest = len(c.messages) - MESSAGES_SHOWN
     more = muted(rest > 0 and f"And {counted(rest, 'more message')}.")
     st.html(tag("div", about, transcript.chat(c.messages[:MESSAGES_SHOWN]), more, css="chat"))

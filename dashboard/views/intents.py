@@ -8,6 +8,7 @@ from dashboard import access
 from dashboard.charts.intents import volume_against_quality
 from dashboard.components import intent_editing
 from dashboard.components.chart import linked_chart
+from dashboard.components.glossary import definitions
 from dashboard.components.links import conversations_link, conversations_url, link
 from dashboard.components.tables import show_table
 from dashboard.components.text import chip, plain, tag
@@ -47,7 +48,8 @@ def render(data: Data, filters: Filters) -> None:
         bind="query-params",
     )
     report = data.report(intent_report, filters, measures[title])
-    answer.subheader(plain(wording.intents_in_short(report)), anchor=False)
+    said = wording.intents_in_short(report) or "No intent stands out."
+    answer.subheader(plain(said), anchor=False, help=plain(report.measure.definition) or None)
     with card:
         if shown := [one for one in report.intents if one.quality and not one.quality.too_few]:
             linked_chart(
@@ -57,15 +59,15 @@ def render(data: Data, filters: Filters) -> None:
             )
         else:
             st.caption("There are too few conversations in each intent to tell.")
-    _table(report)
+    _table(report, definitions(data))
     intent_editing.edit_all(data)
     with arrivals:
         for topic in data.report(new_topics, filters):
             _new_topic(data, filters, topic)
 
 
-def _table(report: IntentReport) -> None:
-    explained = f"Let down: the estimated number {report.let_down_means}."
+def _table(report: IntentReport, meanings: dict[str, str]) -> None:
+    explained = f"Let down: the estimated number of conversations {report.let_down_means}."
     if report.growth_means:
         explained += f" Change: {report.growth_means}."
     with st.card("Where the most users are let down", caption=plain(explained)):
@@ -75,7 +77,7 @@ def _table(report: IntentReport) -> None:
         with st.container(
             height=620 if len(report.intents) > MOST_ROWS else "content", border=False
         ):
-            show_table([*headings, ">95% interval", ">Let down"], rows, "intents")
+            show_table([*headings, ">95% interval", ">Let down"], rows, "intents", meanings)
 
 
 def _row(one: IntentFigures, measure: Series) -> list[object]:

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from dashboard import access
-from dashboard.components.links import page_at
+from dashboard.components.links import next_step
 from dashboard.components.pending import show_pending
 from dashboard.components.text import plain
 from dashboard.data import Data
@@ -38,7 +38,7 @@ def render(data: Data, filters: Filters) -> None:
             _connection(project)
         with st.card("Daily limits", height="content"):
             _limits(project)
-    st.page_link(page_at("metrics"), label="Choose what it scores", icon=":material/rule:")
+    next_step("Choose what it scores", "metrics")
 
 
 def _connection(project: Project) -> None:

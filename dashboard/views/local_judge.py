@@ -3,7 +3,8 @@
 import streamlit as st
 
 from dashboard import access
-from dashboard.components.links import page_at
+from dashboard.components.glossary import definitions
+from dashboard.components.links import next_step
 from dashboard.components.progress import progress_bar
 from dashboard.components.tables import show_table
 from dashboard.data import Data
@@ -23,10 +24,10 @@ def render(data: Data, filters: Filters) -> None:
     if found:
         with st.card(
             "How well it predicts",
-            caption="On conversations that it had not learned from. The figures in brackets are "
-            "those of a constant guess. Error is the root mean square.",
+            caption="On conversations that it had not learned from. In brackets: what always "
+            "giving one answer would get. Error is the root mean square, so lower is better.",
         ):
-            show_table(*skill_table(found), "local judge")
+            show_table(*skill_table(found), "local judge", definitions(data))
     row = st.container(horizontal=True, vertical_alignment="center")
     if row.button(
         "Learn again now",
@@ -37,4 +38,5 @@ def render(data: Data, filters: Filters) -> None:
         with data.project.only_run():
             update_local_judge(data.project, progress_bar(), relearn=True)
         st.rerun()
-    row.page_link(page_at("review"), label="Label some conversations")
+    with row:
+        next_step("Label some conversations", "review")

@@ -3,9 +3,10 @@
 import streamlit as st
 
 from dashboard import access
-from dashboard.components import guidance
+from dashboard.components.links import next_step
 from dashboard.components.metric_editor import edit_metric
 from dashboard.components.pending import show_pending
+from dashboard.components.tables import show_table
 from dashboard.components.text import plain
 from dashboard.data import Data
 from pipeline.model.filters import Filters
@@ -23,13 +24,17 @@ def render(data: Data, filters: Filters) -> None:
     if not access.may("admin"):
         st.info(access.takes("admin", "Changing the metrics or running the judge"))
     if project.base_version is None:
-        guidance.no_scores(project)
+        st.markdown("No judge is connected yet. These are what it will score.")
+        next_step("Connect a judge", "connect")
     else:
         show_pending(data)
     with st.card("What the judge scores", caption="Any change here starts a new judge version."):
         _choice(project)
     with st.card("Add or reword a metric"):
         edit_metric(project, filters)
+    with st.card("What each metric means"):
+        rows = ([title_of(name), metric.definition] for name, metric in project.metrics.items())
+        show_table(["Metric", "Definition"], rows, "metrics")
 
 
 def _choice(project: Project) -> None:

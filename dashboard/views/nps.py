@@ -9,18 +9,20 @@ import streamlit as st
 from dashboard.charts.agreement import nps_over_time, response_rate_over_time
 from dashboard.charts.bars import shapes
 from dashboard.charts.style import CALIBRATED, JUDGE, PEOPLE
-from dashboard.charts.trends import last_day_of, point_of
+from dashboard.charts.trends import add_marks, last_day_of, point_of
 from dashboard.components import guidance
 from dashboard.components.chart import linked_chart, show_chart
 from dashboard.components.disagreements import list_with_answers
 from dashboard.components.links import conversations_url
 from dashboard.components.tables import show_table
-from dashboard.components.text import chip, counted, plain
+from dashboard.components.text import chip, counted, defined, plain
+from dashboard.components.trend import marks_of
 from dashboard.data import Data
 from pipeline.analysis.nps import GROUP_RANGES, SCORES
 from pipeline.model.condition import Condition, Kind
 from pipeline.model.filters import Filters
 from pipeline.model.metric import NPS_METRIC
+from pipeline.model.series import Series
 from pipeline.reports import nps_wording as words
 from pipeline.reports.nps import NpsReport, nps_report
 from pipeline.reports.responders import Trait
@@ -29,6 +31,12 @@ from pipeline.reports.wording import change_interval, nps_interval, nps_value
 ANSWERS = [str(score) for score in SCORES]
 FIRST_TRAITS = 6
 
+_MEANINGS = {
+    "Survey": "What users answered when asked how likely they are to recommend you.",
+    "Predicted": "What the judge expects the users to answer, from reading their conversations.",
+    "Calibrated": "The judge's prediction, corrected by what users really answer at each score.",
+}
+
 
 def render(data: Data, filters: Filters) -> None:
     report = data.report(nps_report, filters)
@@ -36,20 +44,22 @@ def render(data: Data, filters: Filters) -> None:
         st.subheader(words.nps_in_short(report), anchor=False)
         _scores(report)
         _shapes(report)
-        _trend(report)
+        _trend(data, report)
     if report.survey.n:
         with st.grid(1 + bool(report.predicted.n), min_column_width=440):
             _responders(report)
             if report.predicted.n:
                 _calibration(report)
     else:
-        guidance.no_surveys()
+        with st.card("What users answer"):
+            guidance.no_surveys()
     if report.misses.height:
         caption = "Where the prediction was furthest from the user's answer."
         with st.card("Largest misses", caption=caption, height="content"):
-            list_with_answers(data, report.misses, _answers, f"misses {filters}")
+            list_with_answers(data, report.misses, _answers, NPS_METRIC, f"misses {filters}")
     if not report.predicted.n:
-        guidance.no_predictions()
+        with st.card("What the judge predicts"):
+            guidance.no_predictions()
 
 
 def _scores(report: NpsReport) -> None:
@@ -58,10 +68,10 @@ def _scores(report: NpsReport) -> None:
         + words.gap_in_words(report)
     )
     scores = words.named_scores(report)
-    with st.grid(max(len(scores), 4), min_column_width=190, border=True) as grid:
+    with st.grid(max(len(scores), 4), min_column_width=160, border=True) as grid:
         for title, score in scores.items():
             with grid.cell():
-                st.metric(title, nps_value(score))
+                st.metric(title, nps_value(score), help=_MEANINGS[title.partition(",")[0]])
                 st.caption(f"{nps_interval(score)} · n = {score.n:,}")
 
 
@@ -73,7 +83,7 @@ def _shapes(report: NpsReport) -> None:
         else (report.predicted, report.survey)
     )
     sides = [s for s in zip(("Predicted", "Survey"), pair, (JUDGE, PEOPLE), strict=True) if s[1].n]
-    scope = " and ".join(name for name, *_ in sides)
+    scope = " and ".join(f"{name}: {counted(s.n, 'conversation')}" for name, s, _ in sides) + "."
     if paired:
         scope = f"On the {counted(paired, 'conversation')} with both."
 
@@ -95,13 +105,15 @@ def _shapes(report: NpsReport) -> None:
         linked_chart(chart, "groups", lambda side, group: url(side, *GROUP_RANGES[group]))
 
 
-def _trend(report: NpsReport) -> None:
+def _trend(data: Data, report: NpsReport) -> None:
     if len(report.trend) < 2:
         return
     wide, narrow = st.columns([5, 3]) if report.survey.n else (st.container(), None)
-    caption = f"By {report.grain}. Predictions are of all traffic."
+    caption = f"By {report.grain}." + " Predictions are of all traffic." * bool(report.predicted.n)
     with wide, st.card("NPS over time", caption=caption):
         chart = nps_over_time(report.trend)
+        starts = [period.start for period in report.trend]
+        add_marks(chart, marks_of(data, Series(NPS_METRIC, "judge"), starts[0], starts[-1]), starts)
         linked_chart(chart, "trend", lambda *point: _period_url(report, *point_of(chart, *point)))
     if narrow:
         with narrow, st.card("Response rate", caption="Of all conversations, asked or not."):
@@ -123,6 +135,8 @@ def _responders(report: NpsReport) -> None:
 
     with st.card("Who answers"):
         st.markdown(plain(words.responders_in_words(report)))
+        if all(trait.responders == trait.everyone for trait in report.responders):
+            return
         table(report.responders[:FIRST_TRAITS], "responders")
         if rest := report.responders[FIRST_TRAITS:]:
             with st.expander(f"{len(rest)} more"):
@@ -132,7 +146,7 @@ def _responders(report: NpsReport) -> None:
 def _trait_row(trait: Trait) -> list[str]:
     series = trait.series
     return [
-        words.trait_title(trait),
+        defined(words.trait_title(trait), series.definition),
         series.format(trait.responders),
         series.format(trait.everyone),
         change_interval(series, trait.difference),

@@ -34,7 +34,7 @@ def render(data: Data, filters: Filters) -> None:
     earlier = filters.previous_period()
     before = data.query(totals, earlier)["conversations"] if earlier else 0
     main = data.report(figures, headline_series(series), filters)
-    show_briefing(data, main, traffic)
+    show_briefing(data, filters, main, traffic)
     attention = st.empty()
     _period(traffic, earlier if before else None)
     with st.grid(len(main) + 1, min_column_width=150, border=True) as grid:
@@ -99,7 +99,11 @@ def _scores(data: Data, filters: Filters, series: list[Series]) -> None:
             texts = [
                 f"{rate:.1%} of {f.estimate.n:,}" for rate, f in zip(rates, found, strict=True)
             ]
-            with st.card("Which criteria fail", caption="The share that fails, where it applies."):
+            meanings = "\n\n".join(
+                f"**{plain(f.series.title)}:** {plain(f.series.definition)}" for f in found
+            )
+            caption = "The share that fails, where it applies."
+            with st.card("Which criteria fail", caption=caption, help=meanings):
                 linked_chart(
                     bars.ranked([f.series.title for f in found], rates, texts, BAD),
                     "criteria",
@@ -159,11 +163,9 @@ def _traffic(data: Data, filters: Filters, traffic: Mapping[str, Any]) -> None:
                 st.caption(f"On average: {means}.")
 
 
-def _mix_url(names: pl.Series, trace: int, bar: int) -> str | None:
-    """A last bar that sums many small ones leads nowhere."""
-    if bar == bars.MOST_BARS - 1 and len(names) > bars.MOST_BARS:
-        return None
-    picked = [names[bar]]
+def _mix_url(names: pl.Series, trace: int, bar: int) -> str:
+    """The last bar may sum many small ones."""
+    picked = names[bar:].to_list() if bar == bars.MOST_BARS - 1 else [names[bar]]
     return (
         conversations_url(intent=picked)
         if names.name == "intent"

@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 
 from dashboard.components.coverage import coverage_table
-from dashboard.components.links import page_at
+from dashboard.components.links import next_step
 from dashboard.components.pending import show_pending
 from dashboard.components.tables import show_table
 from dashboard.components.text import counted, plain
@@ -20,14 +20,12 @@ def render(data: Data, filters: Filters) -> None:
     words, is_well = freshness(data.view, report)
     st.subheader(plain(words), anchor=False)
     if not is_well:
-        st.page_link(
-            page_at("import"), label="Import newer conversations", icon=":material/upload:"
-        )
+        next_step("Import newer conversations", "import")
     _figures(data, report)
     show_pending(data)
     if report["coverage"]:
         with st.card("The judge's coverage", caption="Each conversation is in one column."):
-            coverage_table(report["coverage"])
+            coverage_table(data, report["coverage"], filters=Filters())
     if failures := report["failures"]:
         with st.card("Why the judge failed", caption="Each is tried in three runs at most."):
             rows = [[reason, f"{count:,}"] for reason, count in failures.items()]

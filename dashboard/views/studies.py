@@ -47,7 +47,7 @@ def _list(studies: list[Listed]) -> None:
     for one in studies:
         is_open = one.status == "open"
         state = "Open" if is_open else "Decided" if one.is_decided else "Awaits a decision"
-        title = tag("b", one.name, " "), chip(state, "good" if is_open else "")
+        title = tag("b", one.name), " ", chip(state)
         about = muted(
             counted(one.prompts, "prompt"),
             counted(one.evaluators, "evaluator"),

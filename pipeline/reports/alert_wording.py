@@ -8,7 +8,7 @@ from pipeline.analysis.estimates import LEVEL
 from pipeline.model.alert import CONVERSATIONS, Mark, Move
 from pipeline.reports.alerts import Alert
 
-NONE_YET = "A series is watched once it has a week of history."
+NONE_YET = "Alerts begin once there is more than a week of conversations."
 MOST_NAMED = 3
 
 

@@ -39,7 +39,9 @@ def lead(figures: Sequence[Figure], traffic: Mapping[str, Any]) -> str:
     figure = next((one for one in figures if one.series.source != "signal"), None)
     if figure is None:
         flagged, total = traffic["flagged"], traffic["conversations"]
-        return f"{flagged:,} of {total:,} conversation{'s' * (total != 1)} show signs of trouble."
+        if not flagged:
+            return "No conversation shows signs of trouble."
+        return f"Signs of trouble in {flagged:,} of {total:,} conversation{'s' * (total != 1)}."
     if figure.verdict != "unclear":
         return _moved(figure)
     series = figure.series

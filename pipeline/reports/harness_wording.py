@@ -48,8 +48,8 @@ def scope(report: HarnessReport) -> str:
     goldset = report.goldset
     held_out = f" {report.held_out:,} are left out for every variant, because one saw them as"
     return (
-        f"Goldset {goldset.name}: {goldset.conversations:,} conversations with "
-        f"{goldset.labels:,} labels, frozen on {goldset.frozen_at:%Y-%m-%d}."
+        f"Goldset “{goldset.name}”: {goldset.conversations:,} conversations with "
+        f"{goldset.labels:,} labels, frozen on {goldset.frozen_at:%b %d, %Y}."
         f"{f'{held_out} exemplars.' if report.held_out else ''} Ranges are 95% intervals."
     )
 
@@ -173,5 +173,5 @@ def _coverage(coverage: Coverage) -> str:
 
 
 def _listed(metrics: list[str]) -> str:
-    *most, last = (name.replace("_", " ") for name in metrics)
+    *most, last = map(title_of, metrics)
     return f"{', '.join(most)} and {last}" if most else last

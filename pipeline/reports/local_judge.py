@@ -48,6 +48,10 @@ def local_judge_in_short(found: list[LocalMetric]) -> str:
             "on one metric."
         )
     speaking = sum(one.finding.speaks or one.finding.calibrates for one in found)
+    if not speaking:
+        return "The local judge cannot predict any metric yet. More labels may change that."
+    if len(found) == 1:
+        return f"The local judge scores {title_of(found[0].metric.name)}, at no cost."
     return f"The local judge scores {speaking} of {len(found)} rated metrics, at no cost."
 
 

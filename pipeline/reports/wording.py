@@ -47,7 +47,7 @@ def judge_account(account: Account) -> list[str]:
     if account.limit_reached:
         lines.append(f"Today's {account.limit_reached}. Run again tomorrow, or raise it.")
     if account.failed:
-        lines.append("chatgauge status says why the judge failed. Later runs try those again.")
+        lines.append("The Runs page and chatgauge status say why. Later runs try the failed again.")
     return lines
 
 
@@ -110,8 +110,11 @@ def failures_in_short(found: Failures) -> str:
     if not found.verdicts:
         return f"{title_of(found.metric)}: no judged conversation fell short."
     return (
-        f"{title_of(found.metric)}: about {found.conversations:,} conversations fell short, "
-        f"going by {found.verdicts:,} such verdicts."
+        f"{title_of(found.metric)}: {found.verdicts:,} judged "
+        f"conversation{'s' * (found.verdicts != 1)} fell short"
+        + f", which makes about {found.conversations:,} in all traffic"
+        * (found.conversations > found.verdicts)
+        + "."
     )
 
 

@@ -71,6 +71,9 @@ def test_the_morning_check_reaches_the_failing_turn_in_two_clicks_and_goes_back(
     page.go_back()
     wait_for(page, "Utility fell")
     assert page.url == overview
+    page.get_by_role("combobox").first.click()
+    page.get_by_role("option", name="Last 7 days").click()
+    page.wait_for_url(re.compile(r"dates=Last\+7"))
 
 
 def test_a_bar_opens_as_many_conversations_as_it_counts(page):

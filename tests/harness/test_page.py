@@ -21,11 +21,11 @@ def shown(workspace, monkeypatch):
 
 
 def test_without_a_goldset_the_page_says_how_to_make_one(workspace, monkeypatch):
-    assert "harness freeze" in shown(workspace, monkeypatch).code[0].value
+    assert "freeze the labels" in shown(workspace, monkeypatch).get("html")[0].proto.body
 
 
 def test_the_page_follows_a_run_and_keeps_its_text_inert(gold, judge_server, monkeypatch):
-    assert "harness run gold" in shown(gold, monkeypatch).code[0].value
+    assert shown(gold, monkeypatch).radio[0].label == "Test"
     judge_server.respond = lambda r: r.scored() if r.body["model"] == "kind" else truthful(r)
     path = variants(gold, f'[variants."{IMAGE}"]\n[variants.b]\nmodel = "kind"')
     gold.do("harness", "run", "gold", path, "--call-limit", 0)

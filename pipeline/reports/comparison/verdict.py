@@ -120,7 +120,7 @@ def cautions(result: Comparison) -> list[str]:
             "which conversations people rated."
         )
     if result.awaits_judge:
-        lines.append(f"{AWAITS_JUDGE} chatgauge status says what is pending.")
+        lines.append(f"{AWAITS_JUDGE} See what is pending on Runs, or with chatgauge status.")
     if result.one_sided:
         names = listed([short_title(one) for one in result.one_sided], MOST_NAMED)
         lines.append(f"Measured on one side only, and so not compared: {names}.")
