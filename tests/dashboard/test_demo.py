@@ -104,7 +104,7 @@ def test_compare_finds_the_intent_that_was_helped_and_the_one_that_was_hurt(page
 def test_an_intent_opens_its_conversations_and_one_of_those_its_reasons(page):
     page.goto("/intents?model=marmot-2")
     wait_for(page, "Rename or merge")
-    intent = (first := page.locator("table.results a").first).inner_text()
+    intent = (first := page.locator("table.results a:visible").first).inner_text()
     first.click()
 
     wait_for(page, PAGES["conversations"])

@@ -79,7 +79,8 @@ def test_from_an_unusual_table_to_scores_without_a_terminal(browser, workspace, 
 
     assert b"mailbox.example" not in workspace.stored_bytes()
     assert (workspace.folder / "chatgauge.toml").read_text().startswith("# My note")
-    assert "2 already known" in workspace.do("run", path).out
+    with ThreadPoolExecutor() as thread:  # Playwright has this thread's event loop
+        assert "2 already known" in thread.submit(workspace.do, "run", path).result().out
 
 
 @pytest.fixture(scope="module")

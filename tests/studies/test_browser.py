@@ -127,7 +127,7 @@ def test_two_people_take_a_study_to_its_decision_and_are_sent_no_models_name(wor
         wait_for(bo.page, "Where is my lamp?")
         bo.page.get_by_placeholder("Search").fill("parcel 0")
         bo.page.keyboard.press("Enter")
-        wait_for(bo.page, "0 conversations")
+        wait_for(bo.page, "No conversations match")
         bo.page.goto("/conversations?id=source")
         wait_for(bo.page, "held back until a blind study closes")
         assert not any(b"Where is parcel" in frame for frame in bo.frames)
