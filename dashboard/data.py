@@ -4,13 +4,11 @@ import os
 from collections.abc import Callable
 from functools import lru_cache
 from pathlib import Path
-from threading import Timer
 from typing import Any, TypeVar, TypeVarTuple
 
 import streamlit as st
 
 from pipeline.jobs.publish import current_manifest
-from pipeline.learn.clusters import preload
 from pipeline.model.names import PROJECT_VARIABLE
 from pipeline.project import Project
 from pipeline.reports.view import View
@@ -20,7 +18,6 @@ Arguments = TypeVarTuple("Arguments")
 Result = TypeVar("Result")
 
 REMEMBERED_ANSWERS = 512
-PRELOAD_AFTER_SECONDS = 4  # by then the first page is drawn
 
 
 class Data:
@@ -54,7 +51,4 @@ def current_data() -> Data:
 @st.cache_resource(max_entries=1, show_spinner=False)
 def _data(state: str, _project: Project) -> Data:
     """Streamlit keys the cache on the arguments without an underscore."""
-    timer = Timer(PRELOAD_AFTER_SECONDS, preload)
-    timer.daemon = True
-    timer.start()
     return Data(_project)

@@ -12,8 +12,12 @@ from dashboard.components.worst import worst_url
 from dashboard.data import Data
 from pipeline.model.condition import FLAGGED
 from pipeline.model.filters import Filters
+from pipeline.model.metric import title_of
+from pipeline.model.series import Series
+from pipeline.reports.agreement import distrusted
 from pipeline.reports.briefing import clear_moves, lead
 from pipeline.reports.summary import Figure
+from pipeline.reports.trust_wording import trust_in_words
 from pipeline.warehouse.queries.traffic import counts_by
 
 MOST_MODELS = 2
@@ -44,6 +48,14 @@ def show_briefing(
         lines.append(_line(words, page_url("runs", {}), "See the cost"))
     if lines:
         st.html(tag("ul", *lines, css="briefing"))
+
+
+def show_doubt(data: Data, filters: Filters, series: Series) -> None:
+    """A score must not lead the page unchallenged if people's labels speak against its judge."""
+    if series.source == "judge" and (found := data.report(distrusted, series.metric, filters)):
+        url = page_url("judge", {"metric": title_of(series.metric)})
+        line = _line(f"{series.title}. {trust_in_words(found)}", url, "See where they differ")
+        st.html(tag("ul", line, css="briefing"))
 
 
 def _line(text: str, url: str, label: str) -> Html:

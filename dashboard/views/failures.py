@@ -3,8 +3,8 @@
 import streamlit as st
 
 from dashboard.components import guidance
-from dashboard.components.links import conversation_link, conversations_link
-from dashboard.components.text import counted, plain
+from dashboard.components.links import conversation_link, conversation_url, conversations_link, link
+from dashboard.components.text import counted, plain, tag
 from dashboard.components.transcript import said
 from dashboard.data import Data
 from pipeline.model.condition import Condition
@@ -49,10 +49,15 @@ def render(data: Data, filters: Filters) -> None:
         with st.card(plain(title), caption=counted(way.reasons, "conversation")):
             first, *others = way.examples
             _example(first, metric.name)
-            if others:
-                with st.expander("More like this", type="compact"):
+            if way.reasons > 1:
+                with st.expander(f"All {way.reasons:,} like this", type="compact"):
                     for example in others:
                         _example(example, metric.name)
+                    links = (
+                        tag("span", link(conversation_url(id_, metric.name), id_), " ")
+                        for id_ in way.conversation_ids
+                    )
+                    st.html(tag("div", *links, css="muted many-links"))
 
 
 def _example(example: Example, metric: str) -> None:

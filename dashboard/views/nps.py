@@ -13,9 +13,9 @@ from dashboard.charts.trends import add_marks, last_day_of, point_of
 from dashboard.components import guidance
 from dashboard.components.chart import linked_chart, show_chart
 from dashboard.components.disagreements import list_with_answers
-from dashboard.components.links import conversations_url
+from dashboard.components.links import conversations_url, link
 from dashboard.components.tables import show_table
-from dashboard.components.text import chip, counted, defined, plain
+from dashboard.components.text import chip, counted, defined, plain, tag
 from dashboard.components.trend import marks_of
 from dashboard.data import Data
 from pipeline.analysis.nps import GROUP_RANGES, SCORES
@@ -72,7 +72,14 @@ def _scores(report: NpsReport) -> None:
         for title, score in scores.items():
             with grid.cell():
                 st.metric(title, nps_value(score), help=_MEANINGS[title.partition(",")[0]])
-                st.caption(f"{nps_interval(score)} · n = {score.n:,}")
+                behind = link(_score_url(title), counted(score.n, "conversation"))
+                st.html(tag("div", f"{nps_interval(score)} · ", behind, css="muted"))
+
+
+def _score_url(title: str) -> str:
+    survey, judge = Condition("survey", NPS_METRIC), Condition("judge", NPS_METRIC)
+    own, other = (survey, judge) if title.startswith("Survey") else (judge, survey)
+    return conversations_url(own, *[other] * title.endswith(words.BOTH), order="lowest")
 
 
 def _shapes(report: NpsReport) -> None:

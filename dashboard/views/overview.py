@@ -10,7 +10,7 @@ import streamlit as st
 from dashboard.charts import bars, trends
 from dashboard.charts.style import BAD, source_colour
 from dashboard.components import guidance, headline
-from dashboard.components.briefing import show_briefing
+from dashboard.components.briefing import show_briefing, show_doubt
 from dashboard.components.chart import linked_chart
 from dashboard.components.corrected import show_corrected
 from dashboard.components.filters import dates_in_words
@@ -35,7 +35,7 @@ def render(data: Data, filters: Filters) -> None:
     before = data.query(totals, earlier)["conversations"] if earlier else 0
     main = data.report(figures, headline_series(series), filters)
     show_briefing(data, filters, main, traffic)
-    attention = st.empty()
+    doubt, attention = st.empty(), st.empty()
     _period(traffic, earlier if before else None)
     with st.grid(len(main) + 1, min_column_width=150, border=True) as grid:
         with grid.cell():
@@ -63,7 +63,9 @@ def render(data: Data, filters: Filters) -> None:
         )
     _scores(data, filters, series)
     _traffic(data, filters, traffic)
-    # Last, since it reads the whole history.
+    # Last, since they read the whole history.
+    with doubt:
+        show_doubt(data, filters, main[0].series)
     with attention:
         headline.show_alerts(alerts(data.view, filters))
 

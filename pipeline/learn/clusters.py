@@ -1,7 +1,6 @@
 """Groups texts that are alike."""
 
 import warnings
-from importlib import import_module
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,11 +22,6 @@ def clusters(vectors: csr_array, most: int) -> NDArray[np.int64]:
     else:
         groups[rows] = _refined(vectors[rows], _consensus(vectors[rows], count))
     return groups
-
-
-def preload() -> None:
-    """For a server, whose first grouping would otherwise wait for the import."""
-    import_module("sklearn.cluster")
 
 
 def _consensus(vectors: csr_array, count: int) -> NDArray[np.int64]:

@@ -42,6 +42,8 @@ class Series:
     def title(self) -> str:
         if self.source == "survey":
             return "Survey score"
+        if self.source == "signal":
+            return SIGNAL_WORDS.get(self.metric) or title_of(self.metric)
         people = " (people)" if self.of_all_traffic else " (people, labelled only)"
         suffixes = {"human": people, "local": " (local judge)", "outcome": " (outcome)"}
         return title_of(self.metric) + suffixes.get(self.source, "")

@@ -104,6 +104,15 @@ def judge_agreement(view: View, judge: Judge, filters: Filters) -> JudgeAgreemen
     )
 
 
+def distrusted(view: View, metric: str, filters: Filters) -> JudgeAgreement | None:
+    """The newest judge of the metric, if the labels say that it is time to mend something."""
+    if not any(series.key == (metric, "human") for series in view.series):
+        return None
+    judge = next((one for one in judges(view, filters) if one.metric == metric), None)
+    found = judge_agreement(view, judge, filters) if judge else None
+    return found if found and found.trust.finding in ("poor", "fell", "unclear_metric") else None
+
+
 def disagreements(result: JudgeAgreement, cell: tuple[int, int] | None = None) -> pl.DataFrame:
     """The conversations of one cell (people's position, the judge's), or else the misses.
 

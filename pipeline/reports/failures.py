@@ -32,6 +32,7 @@ class Way:
     share: float  # of the conversations that fell short, weighted to all traffic
     reasons: int
     examples: list[Example]  # the most typical first
+    conversation_ids: list[str]
 
 
 @dataclass(frozen=True)
@@ -77,7 +78,8 @@ def _way(members: Sequence[tuple[Example, float]], total: float) -> Way:
     different = list({example.reason: example for example, _ in members}.values())
     share = sum(weight for _, weight in members) / total
     name = max(names, key=names.__getitem__, default=None)
-    return Way(name, False, share, len(members), different[:EXAMPLES])
+    ids = [example.conversation_id for example, _ in members]
+    return Way(name, False, share, len(members), different[:EXAMPLES], ids)
 
 
 def all_failures(view: View, filters: Filters) -> list[Failures]:

@@ -7,6 +7,8 @@ from pipeline.reports.responders import Trait
 
 MOST_NAMED = 3
 
+BOTH = "where both exist"
+
 
 def nps_in_short(report: NpsReport) -> str:
     gap, survey, predicted = report.gap, report.survey, report.predicted
@@ -50,9 +52,9 @@ def named_scores(report: NpsReport) -> dict[str, Nps]:
     """Those that have an answer."""
     scores = {"Survey": report.survey}
     if report.paired_survey.n < report.survey.n:
-        scores["Survey, where both exist"] = report.paired_survey
+        scores[f"Survey, {BOTH}"] = report.paired_survey
     scores |= {
-        "Predicted, where both exist": report.paired_predicted,
+        f"Predicted, {BOTH}": report.paired_predicted,
         "Predicted, all traffic": report.predicted,
         "Calibrated, all traffic": report.calibrated,
     }

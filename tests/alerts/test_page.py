@@ -1,8 +1,11 @@
+import pytest
+
 from tests.support.browser import open_page, serving, wait_for
 
 NOTE = "New ![x](x.png) <b>prompt</b>"
 
 
+@pytest.mark.thorough
 def test_an_alert_is_followed_from_the_overview_noted_and_acknowledged(troubled, browser):
     with serving("dashboard", "--project", troubled.folder) as url:
         page = open_page(browser, url)

@@ -68,8 +68,8 @@ def test_no_raw_text_reaches_the_project_or_its_exports(workspace):
 
 
 def test_a_note_that_came_first_loses_the_values_that_its_conversation_reveals(workspace):
-    workspace.import_rows("labels", [("c1", "utility", 1, "r1", "It leaked bluegiraffe")])
-    workspace.load([chat("c1", "My password is bluegiraffe", "Thanks.")])
+    workspace.import_rows("labels", [("c1", "utility", 1, "r1", "It leaked thunderstorm")])
+    workspace.load([chat("c1", "My password is thunderstorm", "Thanks.")])
     assert workspace.exported("ratings")[0]["reason"] == "It leaked [SECRET_1]"
 
 

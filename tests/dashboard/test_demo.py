@@ -46,6 +46,7 @@ def page(browser, url):
     page.close()
 
 
+@pytest.mark.thorough
 def test_every_page_is_filled_and_says_that_it_is_simulated(page):
     page.goto("/runs")
     for path, words in PAGES.items():

@@ -125,6 +125,7 @@ def test_markup_in_users_text_stays_text_and_fetches_nothing(hostile):
     assert [u for u in requested if u.endswith("/leak") or not u.startswith(origin)] == []
 
 
+@pytest.mark.thorough
 def test_an_intent_can_be_corrected_and_renamed(hostile):
     page, workspace = hostile
     page.goto("/conversations")
@@ -144,6 +145,7 @@ def test_an_intent_can_be_corrected_and_renamed(hostile):
     assert [facts["intent"] for facts in workspace.facts().values()].count("Hello") == 1
 
 
+@pytest.mark.thorough
 def test_a_metric_is_tried_saved_and_backfilled_on_its_page(browser, workspace, judge_server):
     workspace.use_judge(judge_server, 'metrics = ["utility"]')
     # In a thread, since Playwright runs an event loop in this one and the judge needs its own.

@@ -161,3 +161,19 @@ CUES = ["Ann", "tell", "apt", "at", "Street", "password", "is", "ssh", "12", "19
 def test_no_jumble_of_cues_stops_an_email_from_being_masked(pieces, role):
     for gap in ("", " "):
         assert "pia@example" not in masked(f"{gap.join(pieces)} pia@example.com", role)
+
+
+@pytest.mark.parametrize(
+    ("text", "role"),
+    [
+        ("There was a sign-in from Tarrow Springs on Monday.", "assistant"),
+        ("Please bill it to Pemberton Consulting", "user"),
+        ("Twist out the top burr, then brush it.", "assistant"),
+        ('{"carrier": "DashMoth"}', "tool"),
+        ("Will my transfer show today?", "user"),
+        ("The food was amazing._x000D_", "user"),
+        ("What is new in v3.4.1.35249", "user"),
+    ],
+)
+def test_places_firms_and_rare_words_stay_readable(text, role):
+    assert masked(text, role) == text

@@ -79,6 +79,7 @@ class Evaluator:
         )
 
 
+@pytest.mark.thorough
 def test_two_people_take_a_study_to_its_decision_and_are_sent_no_models_name(workspace):
     workspace.load(
         [
@@ -104,7 +105,9 @@ def test_two_people_take_a_study_to_its_decision_and_are_sent_no_models_name(wor
             ada.page.get_by_label(f"The words from {poor}").fill(quote)
             ada.page.keyboard.press("Enter")
             wait_for(ada.page, "do not occur" if quote == "never said" else "Score A.")
-        ada.page.get_by_role("combobox").click()
+        # By typing: a click can scroll the page, and scrolling closes the list.
+        (broken := ada.page.get_by_role("combobox")).click()
+        broken.press_sequentially("F1.", delay=30)
         ada.page.get_by_role("option", name="F1.").click()
         ada.conclude(good, "Narwhal: it fits F1.")
         ada.press("Next")

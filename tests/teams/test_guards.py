@@ -18,6 +18,7 @@ LESSER_ROLES = {
     # Reading may bring these up to date. They hold nothing that the reader chose.
     "pipeline.jobs.publish.*": None,
     "pipeline.project.Project.key": None,
+    "pipeline.store.search.catch_up": None,
     # It walks the way of a paid call, and stops before each one.
     "pipeline.jobs.harness.estimate.estimate": None,
 }

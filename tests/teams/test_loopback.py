@@ -55,6 +55,7 @@ def test_pages_may_load_from_no_other_host(url):
     assert "default-src 'self'" in ask(url, "/").getheader("content-security-policy")
 
 
+@pytest.mark.thorough
 def test_a_name_is_asked_for_once_and_nothing_is_sent_elsewhere(browser, workspace, url):
     page, elsewhere, name = open_page(browser, url), [], 'Zoë "Z" </script>'
     page.route(lambda to: not to.startswith(url), lambda route: elsewhere.append(route.request.url))

@@ -13,6 +13,7 @@ from pipeline.prepare.privacy.transcript import Transcript
 from pipeline.prepare.privacy.words import is_ordinary, word_set
 
 SPEAKER = ("",)  # the path of a user message's `name`
+TAGS = 0  # the document that a conversation's tags make
 
 _KEY_WORD = re.compile(r"[A-Z]?[a-zß-ÿ]+|[A-Z]+(?![a-z])|[0-9]+")
 _PEOPLE = word_set("""
@@ -66,6 +67,10 @@ def find_fields(transcript: Transcript) -> None:
         if meaning is None:
             words = words_of_key(path[-1])
             is_thing = not (THINGS.isdisjoint(words) and _LAST_THINGS.isdisjoint(words[-1:]))
+            # A one-word tag, such as an experiment's arm, is what conversations are compared by.
+            is_label = document == TAGS and " " not in value and _PEOPLE.isdisjoint(words)
+            if is_label:
+                transcript.tag_starts.add(start)
             if is_thing or path[-1] == "name":
                 transcript.public.add(fold(value))
             continue

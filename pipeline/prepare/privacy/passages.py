@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from pipeline.model.conversation import Conversation
-from pipeline.prepare.privacy.fields import SPEAKER
+from pipeline.prepare.privacy.fields import SPEAKER, TAGS
 from pipeline.prepare.privacy.json_text import Change, Parsed, Path, parse, passages_in, rewritten
 from pipeline.prepare.privacy.transcript import Passage
 
@@ -32,7 +32,7 @@ class EditableCopy:
         self._copy = replace(conversation, messages=messages, outcomes=dict(conversation.outcomes))
 
     def _add(self, holder: Any, key: str, role: str = "data", path: Path = ()) -> None:
-        document = 0 if path else len(self._fields) + 1  # all the tags count as one record
+        document = TAGS if path else len(self._fields) + 1  # all the tags count as one record
         self._fields.append((holder, key, parse(holder[key], role, path, document)))
 
     def passages(self) -> list[Passage]:

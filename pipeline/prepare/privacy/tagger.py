@@ -33,6 +33,11 @@ _GAPS = {
 }
 _NEVER_GOES_ON = NEVER_IN_A_NAME | BRANDS
 _IN_A_SERIES = re.compile(r"(?<=[0-9] )[0-9]{1,2} [0-9]{1,2} ")
+# None is a surname too, as Lake and Hill are.
+_PLACE_OR_FIRM = re.compile(
+    r"(?:\w+ )?(?:falls|springs|creek|valley|island|harbou?r|junction|canyon|rapids|airport|depot"
+    r"|design|studios|consulting|logistics|solutions|labs|ltd|inc|llc|gmbh)\b"
+)
 _HOUSE_NUMBER = re.compile(r"\b[0-9]{1,4}[a-z]?,? $")
 
 
@@ -110,7 +115,8 @@ class Reading:
 def readings(transcript: Transcript) -> Iterator[Reading]:
     known = Known(transcript)
     for index in passages_to_read(transcript, transcript.public.union(known.values)):
-        yield Reading(transcript, index, known)
+        if transcript.starts[index] not in transcript.tag_starts:
+            yield Reading(transcript, index, known)
 
 
 def find_unannounced(transcript: Transcript) -> None:
@@ -155,7 +161,9 @@ def _is_public(transcript: Transcript, start: int, end: int) -> bool:
     if is_domain or start in transcript.well_known or _IN_A_SERIES.match(transcript.folded, start):
         return True
     if transcript.folded[start:end].isalpha():
-        return transcript.is_public(start, end)
+        named = _PLACE_OR_FIRM.match(transcript.folded, start)
+        is_titled = named and transcript.text[start : named.end()].istitle()
+        return transcript.is_public(start, end) or bool(is_titled)
     return is_impersonal(transcript, start, end)
 
 

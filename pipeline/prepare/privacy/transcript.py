@@ -55,6 +55,7 @@ class Transcript:
         self.end_of_prose = self.starts[sum(passage.role != "data" for passage in passages)]
         self.findings: list[Finding] = []
         self.public: set[str] = set()  # values that the chat calls a product, an error or the like
+        self.tag_starts: set[int] = set()  # of one-word tags, which the tagger leaves alone
         self.well_known: frozenset[int] = frozenset()  # positions in brands' and stars' names
         self.unusual: set[str] = set()  # its words that are not plain English
         self.in_other_languages: list[tuple[int, int]] = []  # the spans of sentences, in order
@@ -112,7 +113,7 @@ class Transcript:
 
     def is_in_another_language(self, position: int) -> bool:
         spans = self.in_other_languages
-        after = bisect_right(spans, (position, len(self.text)))
+        after = bisect_right(spans, (position, len(self.text))) if spans else 0
         return after > 0 and position < spans[after - 1][1]
 
     def claim(self, start: int, end: int, kind: str) -> bool:
@@ -153,8 +154,6 @@ class Transcript:
 
     def occurrences(self, wanted: Set[str]) -> list[tuple[str, int, int]]:
         """Each use of a wanted word, with its start and end."""
-        if self.vocabulary.isdisjoint(wanted):
-            return []
         words, starts = self.words, self._starts
         return [(words[i], starts[i], starts[i] + len(words[i])) for i in self._indices_of(wanted)]
 
@@ -162,7 +161,9 @@ class Transcript:
         if wanted is None:
             return range(len(self.words))
         present = self.vocabulary & wanted
-        return sorted(chain.from_iterable(map(self._indices.__getitem__, present)))
+        return (
+            sorted(chain.from_iterable(map(self._indices.__getitem__, present))) if present else ()
+        )
 
     def phrases(
         self, beginnings: Set[str] | None, most_words: int, wanted: Container[str] | None = None
