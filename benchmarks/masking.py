@@ -4,6 +4,7 @@ uv run python benchmarks/masking.py [DATA_FOLDER] [--presidio PYTHON] [--cases F
 """
 
 import argparse
+import gc
 import json
 import re
 import subprocess
@@ -126,9 +127,10 @@ def run_chatgauge(sets: dict[str, list[Case]]) -> dict[str, Outcome]:
         return "\n".join(texts_of(masked.messages))
 
     # Neither tool is timed while it loads its word lists or its model.
-    mask([{"role": "user", "content": "My name is Ann Ek. Tell Zdenka and Oyelaran."}])
+    mask([{"role": "user", "content": "My name is Ann Ek. Tell Zdenka and Oyelaranke."}])
     outcomes = {}
     for name, cases in sets.items():
+        gc.collect()  # one sweep of the sets in memory takes as long as masking a small one
         started = time.process_time()
         texts = [mask(case.messages) for case in cases]
         outcomes[name] = Outcome(texts, time.process_time() - started)

@@ -4,6 +4,7 @@ It runs in an environment of its own, which docs/privacy.md describes. Standard 
 object of named lists of texts; standard output gives each list masked, with its CPU time.
 """
 
+import gc
 import json
 import sys
 import time
@@ -24,6 +25,7 @@ def main() -> None:
     mask("Load what loads on first use, before the clock starts: ann@example.com")
     results = {}
     for name, texts in json.load(sys.stdin).items():
+        gc.collect()
         started = time.process_time()
         masked = [mask(text) for text in texts]
         results[name] = {"texts": masked, "seconds": time.process_time() - started}

@@ -78,8 +78,8 @@ def _letter_weights() -> dict[str, int]:
 
 def _sound(word: str) -> int:
     """From -4 to 3: how much the letters of a word are those of a name."""
-    weights = _letter_weights()
-    return max(-4, min(3, sum(weights.get(run, 0) for run in letter_runs(word)) // 150))
+    total = sum(filter(None, map(_letter_weights().get, letter_runs(word))))
+    return max(-4, min(3, total // 150))
 
 
 @lru_cache(maxsize=16_384)
@@ -95,7 +95,7 @@ def _own(typed: str) -> Clues:
         whole = normalise(word)
         is_known = usage_of(whole).sort != "unknown"
         main = whole if is_known else max(parts, key=spelling_of, default=whole)
-        traits = _traits(main)
+        traits = list(_traits(main))
         if usage_of(main).sort == "unknown":
             traits.append(f"slip {is_compound(main)} {is_misspelt(main)}")
         clues += [*traits, *(f"{trait} {form}" for trait in traits)]
@@ -112,7 +112,8 @@ def _own(typed: str) -> Clues:
     return tuple(dict.fromkeys(clues))
 
 
-def _traits(word: str) -> list[str]:
+@lru_cache(maxsize=16_384)
+def _traits(word: str) -> Clues:
     usage, spelling = usage_of(word), spelling_of(word)
     traits = [
         f"spelling {spelling} {word in GIVEN_WORDS}",
@@ -126,7 +127,7 @@ def _traits(word: str) -> list[str]:
     if usage.rarity >= 4 and len(word) > 4:
         traits.append(f"after an initial {spelling_of(word[1:]) >= Spelling.SURNAME}")
         traits.append(f"opens {_VOWELS.sub('a', word[:2])}")
-    return traits
+    return tuple(traits)
 
 
 @lru_cache(maxsize=65_536)

@@ -3,19 +3,17 @@
 import gzip
 import json
 import re
-from collections.abc import Iterator
+from bisect import bisect_left
 from enum import IntEnum, auto
 from functools import cache, lru_cache
-from importlib import import_module
 from importlib.resources import files
-from pkgutil import iter_modules
+from itertools import takewhile
 from string import ascii_lowercase
 from typing import NamedTuple
 
 from pipeline.prepare.privacy.dates import MONTH_NUMBERS
-from pipeline.prepare.privacy.folding import fold
 from pipeline.prepare.privacy.given_names import GIVEN_NAMES, MORE_GIVEN_NAMES, NICKNAMES
-from pipeline.prepare.privacy.usage import usage_of
+from pipeline.prepare.privacy.usage import read_learned, usage_of
 from pipeline.prepare.privacy.well_known import BRANDS, FIGURES, PLACES
 from pipeline.prepare.privacy.words import (
     FUNCTION_WORDS,
@@ -58,22 +56,6 @@ _MEDICINE = re.compile(
     r".{3}(?:pril|olol|statin|formin|cillin|mycin|prazole|sartan|dipine|oxetine|aline|azepam|mab"
     r"|profen|tide|oxine|pentin|cycline|sone|terol)$"
 )
-_GIVEN_LISTS = (
-    "first_names",
-    "first_names_female",
-    "first_names_male",
-    "first_romanized_names",
-    "first_names_unisex",
-)
-_SURNAME_LISTS = (
-    "last_names",
-    "last_names_female",
-    "last_names_male",
-    "last_romanized_names",
-    "male_last_names",
-    "unisex_last_names",
-)
-_LOCALES_OF_PLACES = ("en", "en_US", "en_GB", "en_IE", "en_CA", "en_AU", "en_IN", "de_DE", "es_ES")
 
 _plain_words: set[str] = set()  # those met so far: subtracting them beats a look-up for each
 
@@ -147,8 +129,28 @@ def is_misspelt(word: str) -> bool:
     slips += [left + right[1:2] + right[:1] + right[2:] for left, right in cuts]
     if is_compound(word) or not _common_words().isdisjoint(slips):
         return True
-    gaps = [(left, right[skip:]) for left, right in cuts for skip in (0, 1)]
-    return not all(_common_words().isdisjoint(map(letter.join, gaps)) for letter in ascii_lowercase)
+    # A wrong or missing letter leaves the beginning and the end of a common word around it.
+    forwards, backwards = _common_words_in_order()
+    gaps = [
+        (left, right[skip:])
+        for left, right in takewhile(lambda cut: _begins_one_of(forwards, cut[0]), cuts)
+        for skip in (0, 1)
+        if _begins_one_of(backwards, right[skip:][::-1])
+    ]
+    return any(
+        not _common_words().isdisjoint([left + letter + right for letter in ascii_lowercase])
+        for left, right in gaps
+    )
+
+
+def _begins_one_of(words: list[str], letters: str) -> bool:
+    at = bisect_left(words, letters)
+    return at < len(words) and words[at].startswith(letters)
+
+
+@cache
+def _common_words_in_order() -> tuple[list[str], list[str]]:
+    return sorted(_common_words()), sorted(word[::-1] for word in _common_words())
 
 
 @cache
@@ -177,36 +179,22 @@ def is_in_dictionary(word: str) -> bool:
     return word_lists().counts.get(word, 0) > _FLOOR_COUNT
 
 
-@cache
 def street_words() -> frozenset[str]:
     """The last words of English street names, such as Creek and Ridge."""
-    return _words_of("address", ("en_US", "en_AU"), ("street_suffixes",))
+    return _from_faker()["streets"]
 
 
 @cache  # read on first use: most commands mask nothing
 def word_lists() -> _Lists:
     dictionary = files("spellchecker") / "resources" / "en.json.gz"
-    locales = tuple(m.name for m in iter_modules(import_module("faker.providers.person").__path__))
-    cities = import_module("faker.providers.geo").Provider.land_coords
-    regions = ("countries", "states", "provinces", "counties", "cities")
     return _Lists(
         counts=json.loads(gzip.decompress(dictionary.read_bytes())),
-        given=_words_of("person", locales, _GIVEN_LISTS) | MORE_GIVEN_NAMES | NICKNAMES,
-        surnames=_words_of("person", locales, _SURNAME_LISTS),
-        places=_words_of("address", _LOCALES_OF_PLACES, regions)
-        | PLACES
-        | {fold(c[2]) for c in cities},
+        given=_from_faker()["given"] | MORE_GIVEN_NAMES | NICKNAMES,
+        surnames=_from_faker()["surnames"],
+        places=_from_faker()["places"] | PLACES,
     )
 
 
-def _words_of(provider: str, locales: tuple[str, ...], lists: tuple[str, ...]) -> frozenset[str]:
-    return frozenset(fold("\n".join(_entries(provider, locales, lists))).split("\n"))
-
-
-def _entries(provider: str, locales: tuple[str, ...], lists: tuple[str, ...]) -> Iterator[str]:
-    for locale in locales:
-        source = import_module(f"faker.providers.{provider}.{locale}").Provider
-        for name in lists:
-            entries = getattr(source, name, ())
-            if isinstance(entries, list | tuple | dict):  # a few locales compute theirs
-                yield from (entry for entry in entries if isinstance(entry, str))
+@cache
+def _from_faker() -> dict[str, frozenset[str]]:
+    return {name: frozenset(lines.split("\n")) for name, lines in read_learned("names").items()}

@@ -3,39 +3,50 @@
 from collections.abc import Iterable
 from functools import cache
 from math import exp
-from operator import mul
-from struct import Struct
+from struct import Struct, calcsize
 
 from pipeline.prepare.privacy.kinds import Kind
 from pipeline.prepare.privacy.usage import read_learned
 
 KINDS = (Kind.PERSON, Kind.USERNAME, Kind.NUMBER, Kind.SECRET, Kind.BIRTH_DATE, Kind.ADDRESS)
 
-_ZERO = 2**15  # the middle of a 16-bit lane
+_SCORES = Struct(f"<{len(KINDS)}q")
 
 
 class Network:
     """A clue's weights are lanes of one integer, which adds up faster than small arrays do."""
 
     def __init__(self, clues: list[str], first: list[list[int]], second: list[list[int]]) -> None:
-        self._lanes = Struct(f"<{len(second)}H")
-        self._zeros = self._packed([0] * len(second))
+        self._units = Struct(f"<{len(second)}h")
         self._weights = {
-            clue: self._packed(row) - self._zeros for clue, row in zip(clues, first, strict=True)
+            clue: _packed(self._units, row) for clue, row in zip(clues, first, strict=True)
         }
-        self._of_kinds = list(zip(*second, strict=True))
-
-    def _packed(self, row: list[int]) -> int:
-        return int.from_bytes(self._lanes.pack(*(_ZERO + weight for weight in row)), "little")
+        self._of_units = [_packed(_SCORES, row) for row in second]
 
     def judge(self, clues: Iterable[str]) -> tuple[Kind, float]:
         """The likeliest kind of value, and the chance that it is personal at all."""
-        total = sum(filter(None, map(self._weights.get, clues)), self._zeros)
-        sums = self._lanes.unpack(total.to_bytes(self._lanes.size, "little"))
-        hidden = [lane - _ZERO if lane > _ZERO else 0 for lane in sums]
+        sums = _unpacked(self._units, sum(filter(None, map(self._weights.get, clues))))
+        active = [unit * row for unit, row in zip(sums, self._of_units, strict=True) if unit > 0]
         # Both layers are in hundredths, and score each kind against a harmless token.
-        odds = [exp(min(sum(map(mul, hidden, of)) / 10_000, 50)) for of in self._of_kinds]
+        odds = [exp(min(score / 10_000, 50)) for score in _unpacked(_SCORES, sum(active))]
         return KINDS[odds.index(max(odds))], sum(odds) / (1 + sum(odds))
+
+
+def _packed(lanes: Struct, row: list[int]) -> int:
+    signs = _sign_bits(lanes)
+    return (int.from_bytes(lanes.pack(*row), "little") ^ signs) - signs
+
+
+def _unpacked(lanes: Struct, total: int) -> tuple[int, ...]:
+    signs = _sign_bits(lanes)
+    return lanes.unpack(((total + signs) ^ signs).to_bytes(lanes.size, "little"))
+
+
+@cache
+def _sign_bits(lanes: Struct) -> int:
+    """Added to a sum, they make every lane positive, so that none borrows from the next."""
+    width = calcsize(lanes.format[-1])
+    return int.from_bytes((bytes(width - 1) + b"\x80") * (lanes.size // width), "little")
 
 
 @cache
