@@ -56,7 +56,7 @@ def time_clicks(browser, url):
             for title, words in PAGES.items():
                 link = page.get_by_test_id("stSidebarNav").get_by_role("link", name=title)
                 time_click(page, f"{title}, {dates.lower()}, {visit}", link, words)
-    page.get_by_role("link", name="Conversations").click()
+    page.get_by_test_id("stSidebarNav").get_by_role("link", name="Conversations").click()
     wait_for(page, PAGES["Conversations"])
     for words in ("kettle", "order"):
         page.get_by_role("textbox", name="Search").fill(words)

@@ -26,7 +26,10 @@ def status(view: View) -> dict[str, Any]:
         rejected, rejected_rows = read_rejected(connection, LISTED_REJECTIONS)
         stored = {
             "runs": recent_runs(connection, LISTED_RUNS),
-            "failures": failure_reasons(connection, project.judge_version),
+            # Looking for them reads every rating.
+            "failures": failure_reasons(connection, project.judge_version)
+            if project.judge_version
+            else {},
             "rejected": rejected,
             "rejected_rows": rejected_rows,
             "unmatched_ratings": count_unmatched(connection),

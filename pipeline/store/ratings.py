@@ -93,8 +93,10 @@ def llm_versions(connection: Connection) -> set[str | None]:
 
 def count_unmatched(connection: Connection) -> int:
     """Ratings that wait for their conversation."""
-    arrived = select(conversation.c.id).where(conversation.c.id == rating.c.conversation_id)
-    return connection.scalar(select(func.count()).select_from(rating).where(~arrived.exists())) or 0
+    rated = select(rating.c.conversation_id).distinct().subquery()  # each is looked up once
+    arrived = select(conversation.c.id).where(conversation.c.id == rated.c.conversation_id)
+    waiting = rating.c.conversation_id.in_(select(rated).where(~arrived.exists()))
+    return connection.scalar(select(func.count()).where(waiting)) or 0
 
 
 def failure_reasons(connection: Connection, judge_version: str | None) -> dict[str, int]:
