@@ -29,8 +29,7 @@ from pipeline.prepare.signals.scorecard import WEIGHTS_FILE, Evidence
 from pipeline.prepare.signals.turns import split_turns
 
 CASES = Path(__file__).parent / "cases"
-NOT_FITTED = ("held-out", "chats-4")
-LATER = ("chats-13", "chats-14")  # written for masking, and not fitted to either
+NOT_FITTED = ("held-out", "chats-4", "chats-13", "chats-14")
 UNLABELLED = ("abcd", "tau2", "llm_rubric", "simulatorarena", "ieval")
 BOOLEANS = (
     "repeated_request", "asked_for_human", "handed_off", "corrected_assistant", "assistant_repeated"
@@ -181,20 +180,14 @@ def main() -> None:
     parser.add_argument("data", type=Path, nargs="?", help="the folder of evaluation sets")
     parser.add_argument("--fit", action="store_true", help="rewrite weights.toml from the cases")
     arguments = parser.parse_args()
-    tuning = [
-        path
-        for path in sorted(CASES.glob("chats-*.jsonl"))
-        if path.stem not in (*NOT_FITTED, *LATER)
-    ]
+    tuning = [path for path in sorted(CASES.glob("chats-*.jsonl")) if path.stem not in NOT_FITTED]
 
     if arguments.fit:
         refit([read_chats(path) for path in tuning])
         return
-    for name in NOT_FITTED:
-        if (path := CASES / f"{name}.jsonl").exists():
-            report_labelled(f"{name} (not used in tuning)", read_chats(path))
-    later = [chat for name in LATER for chat in read_chats(CASES / f"{name}.jsonl")]
-    report_labelled("chats-13 and 14 (not used in tuning)", later)
+    unseen = {name: read_chats(CASES / f"{name}.jsonl") for name in NOT_FITTED}
+    for name, chats in (*unseen.items(), ("those four together", [*chain(*unseen.values())])):
+        report_labelled(f"{name} (not used in tuning)", chats)
     report_labelled("used in tuning", [chat for path in tuning for chat in read_chats(path)])
     if data := arguments.data:
         report_labelled("chat_signals", read_chats(data / "chat_signals" / "conversations.jsonl"))

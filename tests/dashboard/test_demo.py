@@ -2,6 +2,7 @@ import json
 import re
 
 import pytest
+from playwright.sync_api import expect
 
 from pipeline.sample.generate import Scenario
 from tests.support.browser import open_page, serving, wait_for
@@ -117,7 +118,7 @@ def test_an_intent_opens_its_conversations_and_one_of_those_its_reasons(page):
     wait_for(page, "The judge's reasoning")
     page.goto(page.url)
     wait_for(page, "The judge's reasoning")
-    assert page.locator(".evidence").count() > 0
+    expect(page.locator(".evidence").first).to_be_visible()
 
 
 def test_a_point_of_the_intents_chart_opens_its_conversations(page):

@@ -39,6 +39,12 @@ _CODE = re.compile(r"[0-9_]|^[a-z]+\.[a-z]+$")
 _DIGIT_SOON = re.compile(r"[a-z]{0,6}\W?[0-9]")
 # Half of all candidates would be these, in "I will" and "don't".
 _VERBS = word_set("will may hope don")
+_A_FUNCTION = re.compile(
+    r"""(?: get | set | list | create | update | delete | cancel | refund | search | check | find
+    | fetch | send | issue | add | remove | read | write | book | lookup | transfer | reset | change
+    ) (?: _[a-z]+ )+""",
+    re.VERBOSE,
+)
 _AS_A_VERB = re.compile(
     r"(?<=\bi )|(?<=\b(?:we|it) )|(?<=\b(?:how|you) )|(?<=\b(?:they|that|this|when|what) )"
     r"|(?<=\breally )hope|(?:may|will) (?:i|my|your|they|there|have)\b"
@@ -83,6 +89,8 @@ def is_candidate(transcript: Transcript, typed: str, start: int) -> bool:
     """In JSON and in long answers most odd words are jargon, so there it takes more."""
     oddness = _oddness(typed[: LONGEST + 1])
     if not oddness or (typed.lower() in _VERBS and _AS_A_VERB.match(transcript.folded, start)):
+        return False
+    if _A_FUNCTION.fullmatch(typed):
         return False
     if transcript.is_in_another_language(start) and not _CODE.search(typed):
         return False
