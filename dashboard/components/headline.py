@@ -56,5 +56,8 @@ def show_figure(figure: Figure) -> None:
         delta_description=judgement if change else None,
         help="\n\n".join(plain(text) for text in explained if text),
     )
-    behind = link(worst_url(series), counted(estimate.n, "conversation"))
+    count = counted(estimate.n, "conversation")
+    if series.source == "signal" and series.is_rate:  # the link lists only those that show it
+        count = f"{round(estimate.value * estimate.n):,} of {estimate.n:,}"
+    behind = link(worst_url(series), count)
     st.html(tag("div", tag("div", wording.interval(series, estimate)), behind, css="muted"))
