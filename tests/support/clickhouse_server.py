@@ -1,8 +1,7 @@
 """ClickHouse's HTTP interface on loopback, in front of its real engine, chDB."""
 
-import threading
 from base64 import b64encode
-from http.server import BaseHTTPRequestHandler, HTTPServer
+from http.server import BaseHTTPRequestHandler
 from urllib.parse import parse_qsl, urlsplit
 
 import clickhouse_connect
@@ -10,24 +9,17 @@ from clickhouse_connect.driver.exceptions import ClickHouseError
 
 from pipeline.warehouse.dialects import CLICKHOUSE_SETTINGS
 from tests.support.engines import clickhouse_url
+from tests.support.loopback import LoopbackServer
 
 PASSWORD = "walrus-secret"
 
 
-class ClickHouseServer(HTTPServer):
+class ClickHouseServer(LoopbackServer):
     def __init__(self):
-        super().__init__(("127.0.0.1", 0), _Handler)
+        super().__init__(_Handler)
         self.engine = clickhouse_connect.get_client(dsn=clickhouse_url())
         self.url = f"clickhouse://writer:{PASSWORD}@127.0.0.1:{self.server_port}/any?compress=false"
         self.fails_on = None  # words of the statements at which the connection drops
-
-    def __enter__(self):
-        threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()
-        return self
-
-    def __exit__(self, *_):
-        self.shutdown()
-        self.server_close()
 
 
 class _Handler(BaseHTTPRequestHandler):

@@ -1,9 +1,10 @@
 """An OpenAI-compatible server on loopback, which answers as a test tells it to."""
 
 import json
-import threading
 from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from tests.support.loopback import LoopbackServer
 
 
 class Request:
@@ -61,25 +62,17 @@ FAULTS = {
 }
 
 
-class JudgeServer(ThreadingHTTPServer):
+class JudgeServer(LoopbackServer, ThreadingHTTPServer):
     request_queue_size = 512
 
     def __init__(self):
-        super().__init__(("127.0.0.1", 0), _Handler)
+        super().__init__(_Handler)
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
         self.requests = []
         self.respond = Request.scored
 
     def handle_error(self, *_):
         """A killed client leaves half a request."""
-
-    def __enter__(self):
-        threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()
-        return self
-
-    def __exit__(self, *_):
-        self.shutdown()
-        self.server_close()
 
 
 class _Handler(BaseHTTPRequestHandler):
