@@ -10,7 +10,7 @@ import numpy as np
 import polars as pl
 
 from benchmarks.alert_traffic import FIRST_DAY, World, simulate
-from pipeline.analysis.alerts import findings
+from pipeline.analysis.incidents.alerts import findings
 
 QUARTER = 91
 WARM_UP = 7  # days on which nothing can fire

@@ -18,10 +18,10 @@ from pipeline.demo import build_demo
 from pipeline.model.comparison import Sides
 from pipeline.model.filters import Filters
 from pipeline.project import Project
-from pipeline.reports.compare import compare
 from pipeline.reports.comparison.calls import called, called_in_segments
 from pipeline.reports.comparison.design import plan
 from pipeline.reports.comparison.differences import Differences
+from pipeline.reports.comparison.report import compare
 from pipeline.reports.comparison.verdict import details, headline
 from pipeline.reports.view import View
 from pipeline.sample.scenario import Scenario

@@ -13,9 +13,9 @@ import polars as pl
 
 from pipeline.model.comparison import PERIOD, Sides, write_period
 from pipeline.model.series import Series
-from pipeline.warehouse.files import Files
+from pipeline.warehouse.derive.sampling import judge_weight, order_for_sampling
+from pipeline.warehouse.engines.files import Files
 from pipeline.warehouse.reader import Manifest
-from pipeline.warehouse.sampling import judge_weight, order_for_sampling
 from pipeline.warehouse.tables import metadata, schema_of
 
 FIRST_DAY = date(2026, 3, 2)

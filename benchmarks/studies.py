@@ -15,7 +15,7 @@ from tempfile import TemporaryDirectory
 from pipeline.jobs.studies.evaluating import hand_in, save_work
 from pipeline.model.study import LABELS, Evaluation
 from pipeline.project import Project
-from pipeline.store.studies import read_keys
+from pipeline.store.studies.records import read_keys
 from pipeline.studies.evidence import NO_REPLY
 from pipeline.studies.rubric import RUBRIC
 from tests.support.workspace import Workspace

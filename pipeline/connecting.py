@@ -5,7 +5,7 @@ import os
 from dataclasses import asdict
 
 from pipeline.jobs.account import Account
-from pipeline.jobs.calls import metered_calls
+from pipeline.jobs.judging.calls import metered_calls
 from pipeline.judge.budget import LimitReached
 from pipeline.judge.scorer import score
 from pipeline.model.conversation import Message

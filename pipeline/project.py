@@ -23,8 +23,8 @@ from pipeline.model.settings import parse_settings
 from pipeline.private_files import close_to_others
 from pipeline.store.copying import is_in_use
 from pipeline.store.database import Store
+from pipeline.store.engines.sqlite import moved_marker
 from pipeline.store.exemplars import read_exemplars
-from pipeline.store.sqlite import moved_marker
 from pipeline.store.tables import key_check
 from pipeline.warehouse.tables import conversation_facts
 

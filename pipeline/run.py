@@ -7,18 +7,18 @@ from dataclasses import asdict
 from pipeline.alerting.sending import raise_alerts
 from pipeline.ingest.sources import Source
 from pipeline.jobs.account import Account
-from pipeline.jobs.exemplars import maintain_exemplars
-from pipeline.jobs.forecast import Forecast, forecast
 from pipeline.jobs.forgetting.retention import apply_retention, forecast_retention
 from pipeline.jobs.forgetting.sweep import sweep
-from pipeline.jobs.intents import assign_intents
-from pipeline.jobs.judging import Judging
+from pipeline.jobs.intents.assigning import assign_intents
+from pipeline.jobs.intents.naming import name_topics
+from pipeline.jobs.judging.exemplars import maintain_exemplars
+from pipeline.jobs.judging.forecast import Forecast, forecast
+from pipeline.jobs.judging.scoring import Judging
+from pipeline.jobs.judging.verdicts import unasked_queue
 from pipeline.jobs.load import load
 from pipeline.jobs.local_judge import score_locally, update_local_judge
 from pipeline.jobs.publish import publish
 from pipeline.jobs.rehearsal import rehearsal
-from pipeline.jobs.topic_naming import name_topics
-from pipeline.jobs.verdicts import unasked_queue
 from pipeline.model.errors import ChatgaugeError
 from pipeline.model.progress import Progress, no_progress
 from pipeline.prepare.workers import PROCESSES_FROM_BYTES
@@ -121,7 +121,7 @@ def _collect_batches(
     """Return the fault, if any: a batch that failed is no reason to leave today's work undone."""
     if all(batch.is_by_hand for batch in read_batches(project.store, only_open=True)):
         return None
-    from pipeline.jobs.batch_server import BatchServer
+    from pipeline.jobs.batches.server import BatchServer
 
     collected = Account(notices=account.notices)
     with closing(BatchServer(project, run_id, collected)) as server:

@@ -20,7 +20,7 @@ from pipeline.model.conversation import Conversation
 from pipeline.prepare.privacy.kinds import Kind
 from pipeline.prepare.privacy.passages import EditableCopy
 from pipeline.prepare.privacy.transcript import Passage
-from pipeline.prepare.privacy.words import NEVER_IN_A_NAME
+from pipeline.prepare.privacy.vocabulary.words import NEVER_IN_A_NAME
 
 _KIND_OF_TYPE = {
     **{kind.value: kind for kind in (Kind.PERSON, Kind.USERNAME, Kind.SECRET, Kind.ADDRESS)},

@@ -19,8 +19,8 @@ from benchmarks.training.values import Values
 from benchmarks.training.word_table import save
 from pipeline.prepare.privacy.detect import apply_rules, transcript_of
 from pipeline.prepare.privacy.folding import fold
-from pipeline.prepare.privacy.network import KINDS
-from pipeline.prepare.privacy.tagger import readings
+from pipeline.prepare.privacy.tagging.network import KINDS
+from pipeline.prepare.privacy.tagging.tagger import readings
 
 # The other cases are left for measuring.
 CASE_FILES = [Path(__file__).parents[1] / "cases" / f"chats-{n}.jsonl" for n in range(1, 13)]

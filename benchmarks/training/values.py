@@ -6,12 +6,12 @@ from datetime import date
 
 from faker import Faker
 
-from pipeline.prepare.privacy.given_names import GIVEN_NAMES
 from pipeline.prepare.privacy.kinds import Kind
-from pipeline.prepare.privacy.lexicon import is_in_dictionary, word_lists
-from pipeline.prepare.privacy.usage import Usage, usage_of, usage_table
-from pipeline.prepare.privacy.well_known import BRANDS, FIGURES, PLACES, listed
-from pipeline.prepare.privacy.words import GIVEN_WORDS, WORD_NAMES, is_ordinary
+from pipeline.prepare.privacy.vocabulary.given_names import GIVEN_NAMES
+from pipeline.prepare.privacy.vocabulary.lexicon import is_in_dictionary, word_lists
+from pipeline.prepare.privacy.vocabulary.usage import Usage, usage_of, usage_table
+from pipeline.prepare.privacy.vocabulary.well_known import BRANDS, FIGURES, PLACES, listed
+from pipeline.prepare.privacy.vocabulary.words import GIVEN_WORDS, WORD_NAMES, is_ordinary
 
 KIND_OF_SLOT = {
     **dict.fromkeys("gsnpj", Kind.PERSON),

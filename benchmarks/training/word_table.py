@@ -21,12 +21,12 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.neural_network import MLPClassifier
 from sklearn.preprocessing import normalize
 
-from pipeline.prepare.privacy.clues import letter_runs
 from pipeline.prepare.privacy.folding import fold
-from pipeline.prepare.privacy.given_names import GIVEN_NAMES
-from pipeline.prepare.privacy.lexicon import word_lists
-from pipeline.prepare.privacy.usage import LEARNED, Usage
-from pipeline.prepare.privacy.well_known import BRANDS, FIGURES
+from pipeline.prepare.privacy.tagging.clues import letter_runs
+from pipeline.prepare.privacy.vocabulary.given_names import GIVEN_NAMES
+from pipeline.prepare.privacy.vocabulary.lexicon import word_lists
+from pipeline.prepare.privacy.vocabulary.usage import LEARNED, Usage
+from pipeline.prepare.privacy.vocabulary.well_known import BRANDS, FIGURES
 
 HERE = Path(__file__).parent
 RARITY_STEPS = (3_000, 12_000, 40_000, 110_000)  # places in the order of frequency

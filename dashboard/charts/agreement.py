@@ -9,7 +9,7 @@ from dashboard.charts.style import JUDGE, PEOPLE, TRAFFIC, figure, tint
 from dashboard.charts.trends import with_day_axis
 from pipeline.analysis.agreement import Agreement
 from pipeline.analysis.estimates import Estimate
-from pipeline.reports.nps import Period
+from pipeline.reports.nps.report import Period
 
 Point = tuple[date, float, float | None, float | None, int]  # with its interval and its n
 

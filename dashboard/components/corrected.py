@@ -6,7 +6,11 @@ from dashboard.components.text import tag
 from dashboard.data import Data
 from pipeline.model.filters import Filters
 from pipeline.model.series import Series
-from pipeline.reports.corrected import corrected_basis, corrected_in_words, corrected_score
+from pipeline.reports.agreement.corrected import (
+    corrected_basis,
+    corrected_in_words,
+    corrected_score,
+)
 
 MEANING = "What people would have said of this traffic, with its 95% interval."
 

@@ -6,7 +6,7 @@ from dashboard import access
 from dashboard.components.progress import progress_bar
 from dashboard.components.text import plain
 from dashboard.data import Data
-from pipeline.jobs.intent_edits import correct_intent, rename_intents, show_as, update_intents
+from pipeline.jobs.intents.edits import correct_intent, rename_intents, show_as, update_intents
 from pipeline.model.filters import Filters
 from pipeline.model.intent import LONGEST_NAME, OTHER
 from pipeline.reports.intents import intent_setup

@@ -7,7 +7,7 @@ from dashboard.components.links import OVERVIEW, next_step
 from dashboard.components.progress import progress_bar
 from dashboard.components.text import plain
 from dashboard.data import Data
-from pipeline.jobs.forecast import Forecast, forecast
+from pipeline.jobs.judging.forecast import Forecast, forecast
 from pipeline.project import Project
 from pipeline.reports import wording
 from pipeline.reports.status import spending_mark

@@ -1,4 +1,4 @@
-"""One module for each page: query, figure, `st` call.
+"""A module for each page, or a folder if it has parts of its own: query, figure, `st` call.
 
 The folder is not named `pages`: Streamlit would run its files directly on a first visit by link.
 """

@@ -9,7 +9,7 @@ from dashboard.components.links import conversation_link, next_step
 from dashboard.components.text import chip, counted, defined, plain, tag
 from dashboard.components.transcript import chat, said, tone_of
 from dashboard.data import Data
-from pipeline.jobs.exemplars import allow_exemplar, refresh_exemplars, remove_exemplar
+from pipeline.jobs.judging.exemplars import allow_exemplar, refresh_exemplars, remove_exemplar
 from pipeline.model.exemplar import Exemplar
 from pipeline.model.filters import Filters
 from pipeline.model.metric import title_of

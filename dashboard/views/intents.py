@@ -14,7 +14,7 @@ from dashboard.components.tables import show_table
 from dashboard.components.text import chip, plain, tag
 from dashboard.components.worst import worst_url
 from dashboard.data import Data
-from pipeline.jobs.intent_edits import correct_intent
+from pipeline.jobs.intents.edits import correct_intent
 from pipeline.model.condition import FLAGGED
 from pipeline.model.filters import Filters
 from pipeline.model.series import Series

@@ -23,9 +23,9 @@ from pipeline.model.condition import Condition, Kind
 from pipeline.model.filters import Filters
 from pipeline.model.metric import NPS_METRIC
 from pipeline.model.series import Series
-from pipeline.reports import nps_wording as words
-from pipeline.reports.nps import NpsReport, nps_report
-from pipeline.reports.responders import Trait
+from pipeline.reports.nps import wording as words
+from pipeline.reports.nps.report import NpsReport, nps_report
+from pipeline.reports.nps.responders import Trait
 from pipeline.reports.wording import change_interval, nps_interval, nps_value
 
 ANSWERS = [str(score) for score in SCORES]

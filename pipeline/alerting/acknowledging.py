@@ -2,7 +2,7 @@
 
 from pipeline.model.errors import ChatgaugeError
 from pipeline.model.filters import Filters
-from pipeline.reports.alerts import Alert, alerts, recognise
+from pipeline.reports.alerts.report import Alert, alerts, recognise
 from pipeline.reports.view import View
 from pipeline.store.alerts import read_known, save_acknowledgement, save_known
 

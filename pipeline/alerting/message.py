@@ -5,8 +5,8 @@ from urllib.parse import urlencode
 
 from pipeline.model.alert import Move, Segment
 from pipeline.project import Project
-from pipeline.reports import alert_wording as wording
-from pipeline.reports.alerts import Alert
+from pipeline.reports.alerts import wording
+from pipeline.reports.alerts.report import Alert
 from pipeline.store.intents import latest_intent_model
 
 NAME_WITHHELD = "(named in the dashboard)"

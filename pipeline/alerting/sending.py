@@ -8,9 +8,9 @@ from pipeline.alerting.message import message
 from pipeline.model.alert import CONVERSATIONS
 from pipeline.model.filters import Filters
 from pipeline.project import Project
-from pipeline.reports.alert_history import history
-from pipeline.reports.alert_wording import in_short
-from pipeline.reports.alerts import Alert, alerts, recognise
+from pipeline.reports.alerts.history import history
+from pipeline.reports.alerts.report import Alert, alerts, recognise
+from pipeline.reports.alerts.wording import in_short
 from pipeline.reports.view import View
 from pipeline.store import alerts as stored
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from pipeline.cli.output import say, show
 from pipeline.jobs.account import Account
-from pipeline.jobs.forecast import Forecast
+from pipeline.jobs.judging.forecast import Forecast
 from pipeline.model.conversation import Rejected
 from pipeline.model.errors import ChatgaugeError
 from pipeline.project import Project

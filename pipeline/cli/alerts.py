@@ -22,7 +22,7 @@ def acknowledge(
     """Accept an alert's level, and take it off the Overview."""
     from pipeline.alerting.acknowledging import acknowledge as accept
     from pipeline.cli.output import show
-    from pipeline.reports.alert_wording import headline
+    from pipeline.reports.alerts.wording import headline
 
     found = accept(open_view(context, project), alert, None if undo else by)
     show(f"{'No longer acknowledged' if undo else 'Acknowledged'}. {headline(found)}.")

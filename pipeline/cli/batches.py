@@ -27,7 +27,7 @@ def batch(context: typer.Context, project: ProjectOption = None) -> None:
 def submit(context: typer.Context, project: ProjectOption = None) -> None:
     """Collect what has ended, then send what is pending."""
     opened = _open(context, project)
-    from pipeline.jobs import batches
+    from pipeline.jobs.batches import commands as batches
 
     _do(opened, batches.submit, sent="Submitted", then="batch collect")
 
@@ -36,7 +36,7 @@ def submit(context: typer.Context, project: ProjectOption = None) -> None:
 def collect(context: typer.Context, project: ProjectOption = None) -> None:
     """Save the results of batches that have ended. chatgauge run does so too."""
     opened = _open(context, project)
-    from pipeline.jobs import batches
+    from pipeline.jobs.batches import commands as batches
 
     _do(opened, batches.collect)
 
@@ -45,7 +45,7 @@ def collect(context: typer.Context, project: ProjectOption = None) -> None:
 def list_(context: typer.Context, json: JsonOption = False, project: ProjectOption = None) -> None:
     """List the batches as last heard of, newest first."""
     from pipeline.cli.output import print_json, print_table, show
-    from pipeline.jobs.batch_listing import list_batches
+    from pipeline.jobs.batches.listing import list_batches
 
     opened = _open(context, project)
     listed, zone = list_batches(opened), opened.settings.zone
@@ -79,7 +79,7 @@ def cancel(
     if bool(ids) == every:
         raise typer.BadParameter("Give the ids of batches, or --all.")
     opened = _open(context, project)
-    from pipeline.jobs import batches
+    from pipeline.jobs.batches import commands as batches
 
     _do(opened, partial(batches.cancel, ids=ids or None))
 
@@ -94,7 +94,7 @@ def write(
     if not file.parent.is_dir():
         raise ChatgaugeError(f"There is no folder {file.parent}.")
     opened = _open(context, project)
-    from pipeline.jobs import batches
+    from pipeline.jobs.batches import commands as batches
 
     _do(opened, partial(batches.write, path=file), sent="Wrote", then="batch read RESULTS…")
 
@@ -112,7 +112,7 @@ def read(
     if missing := [file for file in files if not file.is_file()]:
         raise ChatgaugeError(f"There is no file {missing[0]}.")
     opened = _open(context, project)
-    from pipeline.jobs import batches
+    from pipeline.jobs.batches import commands as batches
 
     _do(opened, partial(batches.read, paths=files, keep_open=keep_open))
 

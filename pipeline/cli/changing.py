@@ -116,7 +116,7 @@ def rename_intent(
 ) -> None:
     """Rename an intent. Intents that get the same name are merged."""
     from pipeline.cli.output import progress_display, show
-    from pipeline.jobs.intent_edits import rename_intents
+    from pipeline.jobs.intents.edits import rename_intents
 
     opened = open_view(context, project).project
     with progress_display() as progress:

@@ -50,8 +50,8 @@ def compare(
     """Compare B with A on every metric, outcome and signal."""
     from pipeline.cli.output import print_json, say
     from pipeline.cli.outputs import comparison
-    from pipeline.reports.compare import compare as compare_sides
     from pipeline.reports.comparison.gate import gate
+    from pipeline.reports.comparison.report import compare as compare_sides
 
     if by == PERIOD and (first or last):
         raise typer.BadParameter("Periods bring their own dates. Leave out --from and --to.")

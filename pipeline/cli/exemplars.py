@@ -28,7 +28,7 @@ def list_(
 @app.command()
 def refresh(context: typer.Context, project: ProjectOption = None) -> None:
     """Pick from the newest labels now. Each run does so once a week."""
-    from pipeline.jobs.exemplars import refresh_exemplars
+    from pipeline.jobs.judging.exemplars import refresh_exemplars
     from pipeline.jobs.publish import publish
 
     publish(opened := open_view(context, project).project)
@@ -39,7 +39,7 @@ def refresh(context: typer.Context, project: ProjectOption = None) -> None:
 @app.command()
 def remove(context: typer.Context, conversation_id: str, project: ProjectOption = None) -> None:
     """Stop showing a conversation to the judge, now and at later refreshes."""
-    from pipeline.jobs.exemplars import remove_exemplar
+    from pipeline.jobs.judging.exemplars import remove_exemplar
 
     remove_exemplar(opened := open_view(context, project).project, conversation_id)
     _show(opened)
@@ -48,7 +48,7 @@ def remove(context: typer.Context, conversation_id: str, project: ProjectOption 
 @app.command()
 def allow(context: typer.Context, conversation_id: str, project: ProjectOption = None) -> None:
     """Let a removed conversation be picked again."""
-    from pipeline.jobs.exemplars import allow_exemplar
+    from pipeline.jobs.judging.exemplars import allow_exemplar
 
     allow_exemplar(open_view(context, project).project, conversation_id)
     print("It can be picked again at the next refresh.")

@@ -96,14 +96,14 @@ def run(
     project: ProjectOption = None,
 ) -> None:
     """Have each variant judge the goldset, and report."""
-    from pipeline.cli import harness_output as output
     from pipeline.cli.output import progress_display
-    from pipeline.jobs.calls import metered_calls
+    from pipeline.cli.outputs import harness as output
     from pipeline.jobs.harness.estimate import estimate
     from pipeline.jobs.harness.plan import make_plan
     from pipeline.jobs.harness.running import run_plan
+    from pipeline.jobs.judging.calls import metered_calls
     from pipeline.model.variants import DEFAULT_VARIANTS, EXEMPLAR_VARIANTS, read_variants
-    from pipeline.reports.harness import harness_report
+    from pipeline.reports.harness.report import harness_report
 
     if exemplars and variants:
         raise typer.BadParameter('In a variants file, write exemplars = "current" instead.')
@@ -134,8 +134,8 @@ def report(
     project: ProjectOption = None,
 ) -> None:
     """Report on a goldset's latest run."""
-    from pipeline.cli import harness_output as output
-    from pipeline.reports.harness import harness_report
+    from pipeline.cli.outputs import harness as output
+    from pipeline.reports.harness.report import harness_report
 
     result = harness_report(_open(context, project), name)
     _check_variant(variant, [one.name for one in result.variants])
@@ -148,8 +148,8 @@ def list_(
     context: typer.Context, as_json: JsonOption = False, project: ProjectOption = None
 ) -> None:
     """List the goldsets."""
-    from pipeline.cli.harness_output import print_goldsets
-    from pipeline.reports.goldsets import list_goldsets
+    from pipeline.cli.outputs.harness import print_goldsets
+    from pipeline.reports.harness.goldsets import list_goldsets
 
     print_goldsets(list_goldsets(_open(context, project)), as_json)
 

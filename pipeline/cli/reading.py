@@ -77,13 +77,13 @@ def report(
 ) -> None:
     """Report on quality, agreement, NPS, alerts, intents, failures or the local judge."""
     from pipeline.cli.output import print_json
-    from pipeline.reports.agreement import agreements
-    from pipeline.reports.alerts import alerts
+    from pipeline.reports.agreement.report import agreements
+    from pipeline.reports.alerts.report import alerts
     from pipeline.reports.failures import all_failures
     from pipeline.reports.intents import intent_report
     from pipeline.reports.local_judge import local_judge_report
     from pipeline.reports.new_topics import new_topics
-    from pipeline.reports.nps import nps_report
+    from pipeline.reports.nps.report import nps_report
     from pipeline.reports.summary import summary
 
     compute: dict[str, Callable[..., object]] = {

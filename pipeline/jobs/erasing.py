@@ -4,9 +4,10 @@ from pipeline.jobs.alert_cache import forget_alerts
 from pipeline.jobs.publish import PUBLISH_LOCK, storage_of, warehouse_folder
 from pipeline.model.errors import ChatgaugeError
 from pipeline.project import Project
-from pipeline.store import search, sqlite
+from pipeline.store import search
+from pipeline.store.engines import sqlite
 from pipeline.store.tombstones import end_steps
-from pipeline.warehouse.files import Files
+from pipeline.warehouse.engines.files import Files
 
 
 def erase_replaced_text(project: Project) -> None:

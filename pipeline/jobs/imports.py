@@ -21,7 +21,7 @@ from pipeline.ingest.tables.surveys import read_survey_rows
 from pipeline.jobs.account import LISTED_REJECTIONS, Account
 from pipeline.jobs.forgetting.gate import FORGOTTEN
 from pipeline.jobs.forgetting.marks import Tombstones
-from pipeline.jobs.intents import assign_intents
+from pipeline.jobs.intents.assigning import assign_intents
 from pipeline.jobs.local_judge import is_worth_relearning, update_local_judge
 from pipeline.jobs.publish import publish
 from pipeline.model.conversation import Rejected

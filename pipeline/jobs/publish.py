@@ -17,10 +17,10 @@ from pipeline.project import Project
 from pipeline.store.local_judge import read_findings
 from pipeline.store.publications import project_id, read_stamps, save_stamps
 from pipeline.store.snapshot import clear_dirty_days, read_all_days, read_dirty_days, read_snapshots
-from pipeline.warehouse.facts import Recipe, derive_facts
-from pipeline.warehouse.files import DamagedWarehouse, Files
+from pipeline.warehouse.derive.facts import Recipe, derive_facts
+from pipeline.warehouse.engines.files import DamagedWarehouse, Files
+from pipeline.warehouse.engines.storage import server_at
 from pipeline.warehouse.reader import Manifest, Month, Storage, Warehouse
-from pipeline.warehouse.storage import server_at
 from pipeline.warehouse.tables import FORMAT
 
 PUBLISH_LOCK = "publish"

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from pipeline.jobs.erasing import erase_replaced_text
-from pipeline.jobs.intents import assign_intents
+from pipeline.jobs.intents.assigning import assign_intents
 from pipeline.jobs.local_judge import update_local_judge
 from pipeline.jobs.publish import publish
 from pipeline.jobs.studies.remasking import remask_studies
@@ -17,7 +17,7 @@ from pipeline.project import Project
 from pipeline.store import remasking
 from pipeline.store.conversations import find_masked
 from pipeline.store.database import Store
-from pipeline.store.harness_remasking import frozen_conversations, remask_frozen
+from pipeline.store.harness.remasking import frozen_conversations, remask_frozen
 from pipeline.store.ratings import mark_conversations_dirty
 
 BATCH_ROWS = 250

@@ -8,7 +8,7 @@ from pipeline.project import Project
 from pipeline.settings_file import save_store_address
 from pipeline.store.copying import copy_store, is_in_use
 from pipeline.store.database import Store
-from pipeline.store.sqlite import moved_marker
+from pipeline.store.engines.sqlite import moved_marker
 
 
 def move_store(

@@ -22,12 +22,12 @@ from pipeline.model.progress import Progress
 from pipeline.model.settings import parse_settings
 from pipeline.project import Project, key_from
 from pipeline.settings_file import add_missing_settings
-from pipeline.store import sqlite
 from pipeline.store.copying import copy_store, is_in_use
 from pipeline.store.database import Store
+from pipeline.store.engines import sqlite
 from pipeline.store.tables import key_check
 from pipeline.store.tombstones import copy_tombstones, read_marks
-from pipeline.warehouse.files import Files
+from pipeline.warehouse.engines.files import Files
 
 
 def restore(project: Project, path: Path, progress: Progress, *, replace: bool) -> list[str]:

@@ -10,7 +10,7 @@ from pipeline.reports.studies.held import held_conversations
 from pipeline.reports.view import View
 from pipeline.store.conversations import read_conversation
 from pipeline.store.ratings import read_ratings
-from pipeline.warehouse.flags import SLOW_REPLY_SECONDS
+from pipeline.warehouse.derive.flags import SLOW_REPLY_SECONDS
 from pipeline.warehouse.queries.pairs import primary_cells
 from pipeline.warehouse.queries.rows import local_scores
 from pipeline.warehouse.queries.traffic import facts_of

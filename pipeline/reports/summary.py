@@ -10,7 +10,7 @@ from pipeline.analysis.estimates import Estimate, Verdict, difference, mean, rat
 from pipeline.analysis.judge_steps import UNMEASURED_VARIANCE, pooled, without_steps
 from pipeline.model.filters import Filters
 from pipeline.model.series import Series
-from pipeline.reports.corrected import corrected_scores
+from pipeline.reports.agreement.corrected import corrected_scores
 from pipeline.reports.view import View
 from pipeline.warehouse.queries.scores import (
     Grain,

@@ -78,7 +78,7 @@ def _empty(target: Connection, tables: Iterable[Table]) -> None:
 
 def _insert(target: Connection, one: Table, rows: Sequence[Sequence[Any]]) -> None:
     if target.dialect.name == "postgresql":
-        from pipeline.store.postgres import copy_rows
+        from pipeline.store.engines.postgres import copy_rows
 
         copy_rows(target, one, rows)
         return

@@ -15,9 +15,9 @@ from sqlalchemy.exc import DBAPIError
 from pipeline.model.errors import ChatgaugeError
 from pipeline.model.extras import needing_extra
 from pipeline.store import tables
-from pipeline.store.backend import Backend
+from pipeline.store.engines.backend import Backend
+from pipeline.store.engines.sqlite import Sqlite
 from pipeline.store.schema import SCHEMA_VERSION, checked_version, migrate, stored_version
-from pipeline.store.sqlite import Sqlite
 
 T = TypeVar("T")
 
@@ -130,5 +130,5 @@ def _backend_at(place: Path | URL) -> Backend:
             "The store's URL must begin with postgresql://. Without one, the store is in SQLite."
         )
     with needing_extra("postgres"):
-        from pipeline.store.postgres import Postgres
+        from pipeline.store.engines.postgres import Postgres
     return Postgres(place)

@@ -12,7 +12,8 @@ from pipeline.model.series import RETURN_DAYS
 from pipeline.store.batches import batch_request
 from pipeline.store.database import Store, batched
 from pipeline.store.exemplars import exemplar, exemplar_removed
-from pipeline.store.harness import (
+from pipeline.store.harness.runs import read_runs, save_run
+from pipeline.store.harness.tables import (
     goldset,
     goldset_label,
     goldset_text,
@@ -20,13 +21,12 @@ from pipeline.store.harness import (
     harness_result,
     harness_run,
 )
-from pipeline.store.harness_runs import read_runs, save_run
 from pipeline.store.model_sources import model_source
 from pipeline.store.ratings import mark_conversations_dirty
 from pipeline.store.reviews import review
 from pipeline.store.search import unindex
-from pipeline.store.study_erasing import erase_cases
-from pipeline.store.study_tables import study_reply, study_source
+from pipeline.store.studies.erasing import erase_cases
+from pipeline.store.studies.tables import study_reply, study_source
 from pipeline.store.tables import (
     HAS_TEXT,
     NO_MORE_MODELS,

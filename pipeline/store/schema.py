@@ -11,8 +11,6 @@ from pipeline.store.tables import metadata
 
 SCHEMA_VERSION = "0001"
 
-_NEEDS_AN_EXTRA = "postgres"
-
 
 def stored_version(connection: Connection) -> str | None:
     """None for an empty database. A newer one is refused."""
@@ -41,9 +39,9 @@ def migrate(connection: Connection) -> None:
 
 def every_table() -> dict[str, Table]:
     """By name, each after those that it refers to."""
-    for module in pkgutil.iter_modules([str(Path(__file__).parent)]):  # each declares its own
-        if not module.name.startswith(_NEEDS_AN_EXTRA):
-            import_module(f"{__package__}.{module.name}")
+    for module in pkgutil.walk_packages([str(Path(__file__).parent)], f"{__package__}."):
+        if ".engines." not in module.name:  # those declare no table, and may need an extra
+            import_module(module.name)
     return {table.name: table for table in metadata.sorted_tables}
 
 

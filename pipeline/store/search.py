@@ -13,7 +13,7 @@ from pipeline.model.conversation import Message
 from pipeline.model.progress import Progress, no_progress
 from pipeline.model.search import Query, document
 from pipeline.store.database import Store, batched
-from pipeline.store.search_engines import ENTRIES, Fts5, Index, TextSearch
+from pipeline.store.engines.search import ENTRIES, Fts5, Index, TextSearch
 from pipeline.store.tables import transcript
 
 _entry = table(ENTRIES, column("conversation_id"))

@@ -7,7 +7,7 @@ signature goes without trace, and every other name becomes the same placeholder.
 import re
 from collections.abc import Iterable
 
-from pipeline.prepare.privacy.words import is_listed, word_set
+from pipeline.prepare.privacy.vocabulary.words import is_listed, word_set
 
 PLACEHOLDER = "[AI]"
 

@@ -6,7 +6,7 @@ from pipeline.alerting.message import message
 from pipeline.model.alert import Segment
 from pipeline.model.filters import Filters
 from pipeline.project import Project
-from pipeline.reports.alerts import alerts
+from pipeline.reports.alerts.report import alerts
 from pipeline.reports.view import View
 from tests.alerts.conftest import DAYS, SECRET, day, traffic
 

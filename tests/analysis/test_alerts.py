@@ -9,7 +9,7 @@ import pytest
 
 from benchmarks.alert_traffic import FIRST_DAY, WATCHED, World, simulate
 from benchmarks.alerts import QUARTER, RESTLESS, WARM_UP, days_until, fired_on, with_drop
-from pipeline.analysis.alerts import findings
+from pipeline.analysis.incidents.alerts import findings
 from pipeline.analysis.judge_steps import shifted
 
 SMALL = World(days=60, per_day=300)

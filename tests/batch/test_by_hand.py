@@ -82,7 +82,7 @@ def test_a_conversation_that_was_too_long_is_sent_shorter(pending):
 
 @pytest.mark.parametrize(("limit", "size"), [("MOST_REQUESTS", 2), ("MOST_BYTES", None)])
 def test_requests_are_split_at_a_files_limits(pending, monkeypatch, limit, size):
-    monkeypatch.setattr(f"pipeline.jobs.batch_requests.{limit}", size or 12_000)
+    monkeypatch.setattr(f"pipeline.jobs.batches.requests.{limit}", size or 12_000)
     write(pending)
     files = [path.read_bytes() for path in pending.inputs.glob("requests*")]
 
@@ -93,7 +93,7 @@ def test_requests_are_split_at_a_files_limits(pending, monkeypatch, limit, size)
 def test_a_batch_that_never_comes_back_can_be_cancelled_and_expires(pending, monkeypatch):
     write(pending)
     pending.do("batch", "cancel", pending.json("batch", "list")[0]["id"])
-    monkeypatch.setattr("pipeline.jobs.batches.BY_HAND_LASTS", timedelta(0))
+    monkeypatch.setattr("pipeline.jobs.batches.commands.BY_HAND_LASTS", timedelta(0))
     late = write(pending)
 
     assert pending.statuses() == ["expired", "cancelled"]

@@ -4,7 +4,7 @@ from contextlib import closing
 
 import pytest
 
-from pipeline.jobs.forecast import forecast
+from pipeline.jobs.judging.forecast import forecast
 from pipeline.project import Project
 from pipeline.store.runs import spend_in_all
 from tests.support.workspace import chat
@@ -46,7 +46,7 @@ def test_a_forecast_learns_from_recorded_calls_and_knows_what_is_left_today(pend
     pending.judge("daily_call_limit = 2")
     pending.do("run")
     pending.judge("daily_call_limit = 3")
-    monkeypatch.setattr("pipeline.jobs.forecast.MEASURED_CONVERSATIONS", 2)
+    monkeypatch.setattr("pipeline.jobs.judging.forecast.MEASURED_CONVERSATIONS", 2)
     found = forecast(Project(pending.folder))
 
     assert (found.calls, found.output_tokens) == (4, 4 * 200)

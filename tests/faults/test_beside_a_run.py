@@ -3,7 +3,8 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import closing
 from multiprocessing import active_children
 
-from pipeline.jobs import intents, load
+from pipeline.jobs import load
+from pipeline.jobs.intents import assigning as intents
 from pipeline.jobs.review.labels import Answer, save_correction
 from pipeline.jobs.review.publishing import wait_for_labels
 from pipeline.learn.classifier import Classifier

@@ -9,7 +9,7 @@ import pytest
 from pipeline.export import formats
 from pipeline.model.errors import ChatgaugeError
 from pipeline.settings_file import save_judge_settings
-from pipeline.warehouse.files import Files
+from pipeline.warehouse.engines.files import Files
 from tests.support.workspace import chat
 
 

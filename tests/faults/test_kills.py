@@ -1,7 +1,7 @@
 import os
 import time
 
-from pipeline.warehouse.files import KEEP_RETIRED_SECONDS
+from pipeline.warehouse.engines.files import KEEP_RETIRED_SECONDS
 from tests.faults.killing import Moment, finish, kill, new_project, next_day
 from tests.support.workspace import Workspace, chat
 

@@ -8,7 +8,7 @@ from scipy.sparse import random_array
 from sklearn.linear_model import Ridge
 from sklearn.metrics import normalized_mutual_info_score
 
-from pipeline.jobs.intent_edits import correct_intent, show_as
+from pipeline.jobs.intents.edits import correct_intent, show_as
 from pipeline.learn import ridge
 from pipeline.project import Project
 from pipeline.sample.generate import Scenario, simulate

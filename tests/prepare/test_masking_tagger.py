@@ -6,8 +6,8 @@ from benchmarks import masking
 from benchmarks.training import examples
 from benchmarks.training.tagger import HARMLESS, rows_of
 from benchmarks.training.values import Values
-from pipeline.prepare.privacy.network import KINDS
-from pipeline.prepare.privacy.usage import read_learned, usage_of
+from pipeline.prepare.privacy.tagging.network import KINDS
+from pipeline.prepare.privacy.vocabulary.usage import read_learned, usage_of
 
 
 def test_chats_that_the_tagger_was_not_trained_on_are_masked_and_stay_readable():

@@ -147,7 +147,7 @@ def test_it_does_not_start_during_a_run(loaded):
 
 
 def test_a_reader_that_blocks_the_erasure_is_reported_and_a_rerun_finishes(loaded, monkeypatch):
-    monkeypatch.setattr("pipeline.store.sqlite.BUSY_TIMEOUT_SECONDS", 0.01)
+    monkeypatch.setattr("pipeline.store.engines.sqlite.BUSY_TIMEOUT_SECONDS", 0.01)
     with closing(sqlite3.connect(loaded.folder / ".chatgauge" / "store.sqlite")) as reader:
         reader.execute("BEGIN")
         reader.execute("SELECT * FROM transcript").fetchall()

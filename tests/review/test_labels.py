@@ -3,7 +3,7 @@ from sqlalchemy import select
 
 from pipeline.jobs.harness.freeze import freeze
 from pipeline.jobs.review.labels import Answer, NotSavedError, save_correction
-from pipeline.reports.goldsets import read_labels
+from pipeline.reports.harness.goldsets import read_labels
 from pipeline.warehouse.tables import rating_facts
 from tests.support.workspace import chat
 

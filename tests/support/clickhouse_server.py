@@ -7,7 +7,7 @@ from urllib.parse import parse_qsl, urlsplit
 import clickhouse_connect
 from clickhouse_connect.driver.exceptions import ClickHouseError
 
-from pipeline.warehouse.dialects import CLICKHOUSE_SETTINGS
+from pipeline.warehouse.engines.dialects import CLICKHOUSE_SETTINGS
 from tests.support.engines import clickhouse_url
 from tests.support.loopback import LoopbackServer
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from pipeline.model.team_settings import ROLES
 
 # Every write goes through `store.write()` or one of these, and so does every paid call.
-_WRITERS = ("pipeline.settings_file._write", "pipeline.jobs.calls.metered_calls")
+_WRITERS = ("pipeline.settings_file._write", "pipeline.jobs.judging.calls.metered_calls")
 
 
 class Use(NamedTuple):

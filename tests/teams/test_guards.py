@@ -10,7 +10,7 @@ ROOT = Path(__file__).parents[2]
 LESSER_ROLES = {
     "pipeline.alerting.acknowledging.acknowledge": "reviewer",
     "pipeline.jobs.harness.freeze.freeze": "reviewer",
-    "pipeline.jobs.intent_edits.correct_intent": "reviewer",
+    "pipeline.jobs.intents.edits.correct_intent": "reviewer",
     "pipeline.jobs.review.labels.*": "reviewer",
     "pipeline.jobs.studies.evaluating.hand_in": "reviewer",
     "pipeline.jobs.studies.evaluating.save_work": "reviewer",

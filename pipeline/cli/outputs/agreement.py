@@ -6,9 +6,9 @@ from pipeline.cli.output import show
 from pipeline.cli.outputs.common import Json
 from pipeline.cli.outputs.corrected import corrected_json
 from pipeline.model.metric import title_of
-from pipeline.reports import trust_wording as words
-from pipeline.reports.agreement import JudgeAgreement, disagreements
-from pipeline.reports.corrected import corrected_basis, corrected_in_words
+from pipeline.reports.agreement import wording as words
+from pipeline.reports.agreement.corrected import corrected_basis, corrected_in_words
+from pipeline.reports.agreement.report import JudgeAgreement, disagreements
 from pipeline.reports.wording import statistic
 
 LISTED_MISSES = 10

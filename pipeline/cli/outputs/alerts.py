@@ -3,8 +3,8 @@ from collections.abc import Sequence
 from pipeline.cli.output import show
 from pipeline.cli.outputs.common import Json
 from pipeline.model.alert import Move
-from pipeline.reports import alert_wording as wording
-from pipeline.reports.alerts import Alert
+from pipeline.reports.alerts import wording
+from pipeline.reports.alerts.report import Alert
 
 
 def as_json(found: Sequence[Alert]) -> list[Json]:

@@ -4,7 +4,7 @@ from pipeline.analysis.corrected_scores import Corrected
 from pipeline.cli.output import show
 from pipeline.cli.outputs.common import Json, interval
 from pipeline.model.series import Series
-from pipeline.reports.corrected import corrected_basis, corrected_in_words
+from pipeline.reports.agreement.corrected import corrected_basis, corrected_in_words
 
 
 def corrected_json(corrected: Corrected | None) -> Json | None:

@@ -3,8 +3,9 @@ from dataclasses import asdict
 from pipeline.analysis.nps import SCORES, Nps
 from pipeline.cli.output import print_table, show
 from pipeline.cli.outputs.common import Json, interval
-from pipeline.reports import nps_wording, wording
-from pipeline.reports.nps import NpsReport, Period
+from pipeline.reports import wording
+from pipeline.reports.nps import wording as nps_wording
+from pipeline.reports.nps.report import NpsReport, Period
 
 LISTED_MISSES = 10
 

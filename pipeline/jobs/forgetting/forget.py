@@ -9,7 +9,7 @@ from sqlalchemy import Connection
 from pipeline.jobs.erasing import erase_replaced_text
 from pipeline.jobs.forgetting.marks import Tombstones, id_mark, user_mark
 from pipeline.jobs.forgetting.sweep import merged_into, sweep
-from pipeline.jobs.intents import assign_intents
+from pipeline.jobs.intents.assigning import assign_intents
 from pipeline.jobs.local_judge import update_local_judge
 from pipeline.jobs.publish import publish
 from pipeline.model.key import Key

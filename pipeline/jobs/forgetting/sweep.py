@@ -7,7 +7,7 @@ from sqlalchemy import Connection
 from pipeline.ingest.stream import link_digest
 from pipeline.jobs.forgetting.marks import Tombstones, id_mark, text_marks
 from pipeline.jobs.forgetting.topics import reword_topics
-from pipeline.jobs.intents import lesson_of
+from pipeline.jobs.intents.assigning import lesson_of
 from pipeline.model.key import Key
 from pipeline.model.progress import Progress
 from pipeline.project import Project

@@ -15,8 +15,8 @@ from pipeline.judge.schema import read_object
 from pipeline.judge.scorer import Scorecard, answers_in, score
 from pipeline.model.harness import Usage
 from pipeline.model.settings import JudgeSettings
-from pipeline.store import harness_runs
 from pipeline.store.database import Store
+from pipeline.store.harness import runs as harness_runs
 
 
 class ReplyCache:

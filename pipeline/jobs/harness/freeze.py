@@ -10,7 +10,7 @@ from pipeline.model.metric import NOT_APPLICABLE
 from pipeline.model.rating import standing
 from pipeline.project import Project
 from pipeline.store.conversations import find_masked, find_stored
-from pipeline.store.goldsets import read_goldsets, require_goldset, save_goldset
+from pipeline.store.harness.goldsets import read_goldsets, require_goldset, save_goldset
 from pipeline.store.ratings import read_peoples_labels
 
 _NAME = re.compile(r"\w[\w.-]{0,59}")

@@ -16,7 +16,7 @@ from pipeline.model.names import SETTINGS_FILE
 from pipeline.model.settings import JudgeSettings
 from pipeline.model.variants import VariantSettings
 from pipeline.project import Project
-from pipeline.store.goldsets import read_labels, read_texts, require_goldset
+from pipeline.store.harness.goldsets import read_labels, read_texts, require_goldset
 
 
 @dataclass(frozen=True)

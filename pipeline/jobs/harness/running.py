@@ -20,7 +20,7 @@ from pipeline.model.harness import HarnessRun, Result, Usage
 from pipeline.model.progress import Progress, no_progress
 from pipeline.model.settings import JudgeSettings
 from pipeline.project import Project
-from pipeline.store.harness_runs import clear_results, save_results, save_run
+from pipeline.store.harness.runs import clear_results, save_results, save_run
 from pipeline.store.runs import finish_run, spend_of_run, start_run
 
 Connect = Callable[[Project, int, JudgeSettings], AbstractAsyncContextManager[Ask]]

@@ -19,7 +19,7 @@ from pipeline.model.settings import JudgeSettings
 from pipeline.model.variants import VariantSettings
 from pipeline.project import Project
 from pipeline.sample.dice import Dice
-from pipeline.store.goldsets import read_goldsets, read_labels, read_texts
+from pipeline.store.harness.goldsets import read_goldsets, read_labels, read_texts
 from pipeline.store.ratings import read_ratings
 
 GOLDSET = "simulated"

@@ -12,7 +12,7 @@ from pipeline.project import Project
 from pipeline.store.conversations import read_conversation
 from pipeline.store.ratings import read_ratings
 from pipeline.store.reviews import is_skipped, next_draws, second_opinions
-from pipeline.store.studies import held_conversations
+from pipeline.store.studies.records import held_conversations
 from pipeline.warehouse.queries import review_candidates as candidates
 from pipeline.warehouse.reader import Warehouse
 

@@ -9,7 +9,7 @@ from dataclasses import asdict
 from typing import Any, TypeVar
 
 from pipeline.jobs.account import Account
-from pipeline.jobs.calls import metered_calls
+from pipeline.jobs.judging.calls import metered_calls
 from pipeline.judge.budget import LimitReached, cost_usd, guess_tokens, prompt_bytes
 from pipeline.judge.reply import Prompt, Remedy, Reply
 from pipeline.judge.scorer import TRIES, wait_seconds

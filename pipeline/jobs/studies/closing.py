@@ -8,7 +8,7 @@ from pipeline.model.errors import ChatgaugeError
 from pipeline.model.study import Decision
 from pipeline.prepare.privacy.mask import mask_text
 from pipeline.project import Project
-from pipeline.store import studies as stored
+from pipeline.store.studies import records as stored
 from pipeline.studies.blinding import names_of
 from pipeline.studies.checklist import SECOND_OPINION, checklist
 

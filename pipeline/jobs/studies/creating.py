@@ -13,7 +13,7 @@ from pipeline.model.errors import ChatgaugeError
 from pipeline.model.progress import Progress, no_progress
 from pipeline.model.study import Design, Pair, Sealed
 from pipeline.project import Project
-from pipeline.store import studies as stored
+from pipeline.store.studies import records as stored
 from pipeline.studies.blinding import Blinder, names_of
 from pipeline.studies.evidence import statements
 from pipeline.studies.rubric import BRIEF, RUBRIC, USUAL_CRITICAL, USUAL_POLICY

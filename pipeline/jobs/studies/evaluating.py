@@ -13,7 +13,7 @@ from pipeline.model.errors import ChatgaugeError
 from pipeline.model.study import Evaluation, Evaluator, Study
 from pipeline.prepare.privacy.mask import mask_text
 from pipeline.project import Project
-from pipeline.store import studies as stored
+from pipeline.store.studies import records as stored
 from pipeline.studies.checklist import unfinished
 from pipeline.studies.evidence import gaps, with_texts
 from pipeline.studies.workbook_return import read_workbook

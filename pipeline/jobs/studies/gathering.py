@@ -22,7 +22,7 @@ from pipeline.studies.contexts import context_of
 from pipeline.studies.evidence import NO_REPLY, as_text, said_in
 from pipeline.studies.files import Entry, read_entries
 from pipeline.studies.names import PLACEHOLDER as NAME_PLACEHOLDER
-from pipeline.warehouse.facts import PREVIEW_CHARS
+from pipeline.warehouse.derive.facts import PREVIEW_CHARS
 from pipeline.warehouse.queries import studies as queries
 
 SPARE = 4  # times as many are drawn, since some repeat another's words or have no question

@@ -16,7 +16,7 @@ from pipeline.model.settings import JudgeSettings
 from pipeline.model.study import Case, Design, Endpoint, Generation, Pair, Response
 from pipeline.model.variants import VariantSettings
 from pipeline.project import Project
-from pipeline.store.studies import read_replies, save_reply
+from pipeline.store.studies.records import read_replies, save_reply
 from pipeline.studies.blinding import Blinder
 from pipeline.studies.contexts import request_messages
 

@@ -10,7 +10,7 @@ from pipeline.model.progress import Progress, no_progress
 from pipeline.model.study import Case, JudgeVerdict
 from pipeline.prepare.privacy.mask import mask_text
 from pipeline.project import Project
-from pipeline.store import studies as stored
+from pipeline.store.studies import records as stored
 from pipeline.studies.judging import judge_messages, judge_schema, read_evaluation
 
 

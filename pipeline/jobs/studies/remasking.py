@@ -6,7 +6,7 @@ from sqlalchemy import Connection
 
 from pipeline.model.study import Case, Evaluation
 from pipeline.project import Project
-from pipeline.store import studies as stored
+from pipeline.store.studies import records as stored
 from pipeline.studies.blinding import Blinder, names_of
 from pipeline.studies.evidence import with_texts
 from pipeline.studies.names import NameRemover

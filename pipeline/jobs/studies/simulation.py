@@ -19,7 +19,7 @@ from pipeline.project import Project
 from pipeline.sample.dice import Dice
 from pipeline.sample.scenario import Scenario
 from pipeline.sample.studies import POLICY, Planted, simulate_opinion, simulate_pairs
-from pipeline.store import studies as stored
+from pipeline.store.studies import records as stored
 from pipeline.studies.evidence import as_text
 from pipeline.studies.rubric import RUBRIC
 

@@ -7,7 +7,7 @@ from pipeline.prepare.privacy.fields import THINGS, words_of_key
 from pipeline.prepare.privacy.kinds import Kind
 from pipeline.prepare.privacy.numbers import PUBLIC_CODE, is_impersonal
 from pipeline.prepare.privacy.transcript import Passage, Transcript
-from pipeline.prepare.privacy.words import FUNCTION_WORDS, word_set
+from pipeline.prepare.privacy.vocabulary.words import FUNCTION_WORDS, word_set
 
 _CODE = re.compile(
     r"""(?<![\w$€£./=^*+%\\-]) (?<![0-9][,:])

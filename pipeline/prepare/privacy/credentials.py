@@ -6,9 +6,9 @@ from collections.abc import Sequence
 
 from pipeline.prepare.privacy.kinds import Kind
 from pipeline.prepare.privacy.labels import Label
-from pipeline.prepare.privacy.names import name_parts
+from pipeline.prepare.privacy.names.people import name_parts
 from pipeline.prepare.privacy.transcript import Transcript
-from pipeline.prepare.privacy.words import is_ordinary, word_set
+from pipeline.prepare.privacy.vocabulary.words import is_ordinary, word_set
 
 _MESSAGES_BACK = 4
 _LONGEST_MESSAGE = 160  # a longer one is an explanation, full of terms such as "oauth2"

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from pipeline.prepare.privacy.address_ends import POSTCODE, address_end
+from pipeline.prepare.privacy.addresses.ends import POSTCODE, address_end
 from pipeline.prepare.privacy.dates import DATE, SPOKEN_DATE
 from pipeline.prepare.privacy.kinds import Kind
 from pipeline.prepare.privacy.labels import ANY_NAME, Label
 from pipeline.prepare.privacy.numbers import EXTENSION, is_impersonal
 from pipeline.prepare.privacy.plausibility import is_plausible
 from pipeline.prepare.privacy.transcript import BLANK, Transcript
-from pipeline.prepare.privacy.words import is_ordinary, word_set
+from pipeline.prepare.privacy.vocabulary.words import is_ordinary, word_set
 
 Reply = tuple[int, int, list[Kind]]  # where a user message starts and ends, and what was asked for
 

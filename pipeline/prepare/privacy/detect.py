@@ -1,27 +1,27 @@
 from collections.abc import Sequence
 
 from pipeline.prepare.privacy import cues
-from pipeline.prepare.privacy.address_shapes import find_address_shapes
-from pipeline.prepare.privacy.addresses import find_addresses
+from pipeline.prepare.privacy.addresses.shapes import find_address_shapes
+from pipeline.prepare.privacy.addresses.streets import find_addresses
 from pipeline.prepare.privacy.codes import find_codes
 from pipeline.prepare.privacy.credentials import find_credentials
 from pipeline.prepare.privacy.dates import find_birth_dates
 from pipeline.prepare.privacy.fields import find_fields
 from pipeline.prepare.privacy.kinds import Kind
 from pipeline.prepare.privacy.labels import find_labels
-from pipeline.prepare.privacy.languages import other_language_spans
-from pipeline.prepare.privacy.lexicon import unusual_among
 from pipeline.prepare.privacy.logins import find_logins
-from pipeline.prepare.privacy.name_cues import find_names
-from pipeline.prepare.privacy.names_elsewhere import find_names_elsewhere
+from pipeline.prepare.privacy.names.cues import find_names
+from pipeline.prepare.privacy.names.elsewhere import find_names_elsewhere
+from pipeline.prepare.privacy.names.spelled import find_spelled_names
 from pipeline.prepare.privacy.numbers import find_long_numbers, find_phones
 from pipeline.prepare.privacy.own_patterns import Patterns, find_own_patterns
 from pipeline.prepare.privacy.passwords import find_strong_passwords, find_worded_passwords
 from pipeline.prepare.privacy.shapes import find_keys, find_shapes
-from pipeline.prepare.privacy.spelled_names import find_spelled_names
-from pipeline.prepare.privacy.tagger import find_unannounced
+from pipeline.prepare.privacy.tagging.tagger import find_unannounced
 from pipeline.prepare.privacy.transcript import Passage, Transcript
-from pipeline.prepare.privacy.well_known import well_known_positions
+from pipeline.prepare.privacy.vocabulary.languages import other_language_spans
+from pipeline.prepare.privacy.vocabulary.lexicon import unusual_among
+from pipeline.prepare.privacy.vocabulary.well_known import well_known_positions
 
 
 def detect(passages: Sequence[Passage], patterns: Patterns = ()) -> Transcript:

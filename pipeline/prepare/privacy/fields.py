@@ -7,10 +7,10 @@ from pipeline.prepare.privacy.dates import DATE
 from pipeline.prepare.privacy.folding import fold
 from pipeline.prepare.privacy.kinds import Kind
 from pipeline.prepare.privacy.labels import MEANINGS, Meaning
-from pipeline.prepare.privacy.lexicon import Spelling, spelling_of
-from pipeline.prepare.privacy.names import is_name, looks_like_a_person
+from pipeline.prepare.privacy.names.people import is_name, looks_like_a_person
 from pipeline.prepare.privacy.transcript import Transcript
-from pipeline.prepare.privacy.words import is_ordinary, word_set
+from pipeline.prepare.privacy.vocabulary.lexicon import Spelling, spelling_of
+from pipeline.prepare.privacy.vocabulary.words import is_ordinary, word_set
 
 SPEAKER = ("",)  # the path of a user message's `name`
 TAGS = 0  # the document that a conversation's tags make

@@ -4,9 +4,9 @@ import re
 from typing import NamedTuple
 
 from pipeline.prepare.privacy.kinds import Kind
-from pipeline.prepare.privacy.lexicon import is_in_dictionary
 from pipeline.prepare.privacy.transcript import Transcript
-from pipeline.prepare.privacy.words import word_set
+from pipeline.prepare.privacy.vocabulary.lexicon import is_in_dictionary
+from pipeline.prepare.privacy.vocabulary.words import word_set
 
 
 class _Place(NamedTuple):

@@ -16,7 +16,7 @@ from pipeline.prepare.privacy.passages import EditableCopy
 from pipeline.prepare.privacy.placeholders import Placeholders
 from pipeline.prepare.privacy.repeats import Replacement, hashed_phrases, is_the_value, repeats
 from pipeline.prepare.privacy.transcript import Passage, Transcript
-from pipeline.prepare.privacy.words import is_ordinary
+from pipeline.prepare.privacy.vocabulary.words import is_ordinary
 
 _HashedPhrases = Mapping[str, list[tuple[str, int, int]]]
 

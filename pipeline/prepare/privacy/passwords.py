@@ -7,10 +7,10 @@ from pipeline.prepare.privacy.cues import Reply, value_start
 from pipeline.prepare.privacy.folding import WORD
 from pipeline.prepare.privacy.kinds import Kind
 from pipeline.prepare.privacy.labels import Label
-from pipeline.prepare.privacy.lexicon import Spelling, spelling_of
 from pipeline.prepare.privacy.transcript import Transcript
-from pipeline.prepare.privacy.usage import usage_of
-from pipeline.prepare.privacy.words import FUNCTION_WORDS, is_ordinary, word_set
+from pipeline.prepare.privacy.vocabulary.lexicon import Spelling, spelling_of
+from pipeline.prepare.privacy.vocabulary.usage import usage_of
+from pipeline.prepare.privacy.vocabulary.words import FUNCTION_WORDS, is_ordinary, word_set
 
 # What people say about a password, where they could also have said the password.
 _REMARKS = word_set("""

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Mapping
 
 from pipeline.model.key import Key
 from pipeline.prepare.privacy import dates
-from pipeline.prepare.privacy.addresses import street_line
+from pipeline.prepare.privacy.addresses.streets import street_line
 from pipeline.prepare.privacy.folding import fold, normalise
 from pipeline.prepare.privacy.kinds import PLACEHOLDER, Kind
-from pipeline.prepare.privacy.names import name_parts
+from pipeline.prepare.privacy.names.people import name_parts
 
 
 def digest(key: Key, normalised: str) -> str:

@@ -6,9 +6,9 @@ from pipeline.prepare.privacy.dates import DATE
 from pipeline.prepare.privacy.folding import WORD
 from pipeline.prepare.privacy.kinds import Kind
 from pipeline.prepare.privacy.labels import MEANINGS
-from pipeline.prepare.privacy.lexicon import Spelling, is_misspelt, spelling_of
-from pipeline.prepare.privacy.well_known import BRANDS
-from pipeline.prepare.privacy.words import is_ordinary
+from pipeline.prepare.privacy.vocabulary.lexicon import Spelling, is_misspelt, spelling_of
+from pipeline.prepare.privacy.vocabulary.well_known import BRANDS
+from pipeline.prepare.privacy.vocabulary.words import is_ordinary
 
 _DIGIT_RUNS = re.compile(r"[0-9]+")
 _WHOLE_DATE = re.compile(DATE, re.VERBOSE)

@@ -6,10 +6,10 @@ from itertools import accumulate
 
 from pipeline.model.key import Key
 from pipeline.prepare.privacy.dates import MONTH_NUMBERS
-from pipeline.prepare.privacy.given_names import GIVEN_NAMES
 from pipeline.prepare.privacy.placeholders import digest
 from pipeline.prepare.privacy.transcript import Transcript
-from pipeline.prepare.privacy.words import NEVER_IN_A_NAME, WORD_NAMES, is_listed
+from pipeline.prepare.privacy.vocabulary.given_names import GIVEN_NAMES
+from pipeline.prepare.privacy.vocabulary.words import NEVER_IN_A_NAME, WORD_NAMES, is_listed
 
 Replacement = tuple[int, int, str]
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from pipeline.prepare.privacy.folding import WORD, fold
 from pipeline.prepare.privacy.kinds import PLACEHOLDER, Finding, kind_named
-from pipeline.prepare.privacy.words import word_set
+from pipeline.prepare.privacy.vocabulary.words import word_set
 
 # Patterns match neither of these, so none runs from one passage into the next or into a finding.
 BREAK, BLANK = "\0", "\1"

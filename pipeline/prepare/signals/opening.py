@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from pipeline.prepare.privacy.folding import WORD, fold
 from pipeline.prepare.privacy.kinds import PLACEHOLDER
-from pipeline.prepare.privacy.words import FUNCTION_WORDS, word_set
+from pipeline.prepare.privacy.vocabulary.words import FUNCTION_WORDS, word_set
 
 LONGEST = 400
 _ENOUGH_WORDS = 3

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pipeline.model.errors import ChatgaugeError
 from pipeline.model.study import Study
 from pipeline.project import Project
-from pipeline.store import studies as stored
-from pipeline.store.studies import Listed as Listed
+from pipeline.store.studies import records as stored
+from pipeline.store.studies.records import Listed as Listed
 from pipeline.studies.blinding import names_of
 from pipeline.studies.checklist import Check, assigned, checklist, unfinished
 from pipeline.studies.workbook import write_workbook

@@ -4,7 +4,7 @@ Hiding only their model would not do: a filter by model, or their date, would gi
 """
 
 from pipeline.project import Project
-from pipeline.store import studies as stored
+from pipeline.store.studies import records as stored
 
 WITHHELD = "held back until a blind study closes"
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pipeline.model.errors import ChatgaugeError
 from pipeline.model.study import CaseKey, Decision, Evaluation, JudgeVerdict, Label, Sealed, Study
 from pipeline.project import Project
-from pipeline.store import studies as stored
+from pipeline.store.studies import records as stored
 
 
 @dataclass(frozen=True)

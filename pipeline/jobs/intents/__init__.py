@@ -1,0 +1,1 @@
+"""Learns, assigns, names and corrects intents."""

@@ -1,0 +1,1 @@
+"""Has the LLM score conversations, within the budget."""

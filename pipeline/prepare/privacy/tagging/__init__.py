@@ -1,0 +1,1 @@
+"""Finds the personal values that no rule explains."""

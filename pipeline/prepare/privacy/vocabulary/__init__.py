@@ -1,0 +1,1 @@
+"""What is known of a word apart from the conversation."""

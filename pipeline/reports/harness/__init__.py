@@ -1,0 +1,1 @@
+"""Variants of the judge against a goldset."""

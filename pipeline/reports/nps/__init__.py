@@ -1,0 +1,1 @@
+"""Predicted NPS against the survey's."""

@@ -1,0 +1,1 @@
+"""Goldsets, and the harness's runs over them."""

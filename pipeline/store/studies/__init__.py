@@ -1,0 +1,1 @@
+"""Blind studies, with their cases and votes."""

@@ -1,0 +1,1 @@
+"""What differs between Parquet files, PostgreSQL and ClickHouse."""
