@@ -1,35 +1,27 @@
 """Times `chatgauge run` without an LLM, from start-up to the published warehouse.
 
-uv run python -m benchmarks.pipeline_speed [--like FILE.jsonl] [--csv] SIZE…
+uv run python -m benchmarks.pipeline_speed --like SET.jsonl [--keep FOLDER] [--add-day] SIZE…
 
-The conversations are simulated, or FILE's over and over under new ids, dates and users.
+The conversations are made by benchmarks/varied.py, in the likeness of the set.
 """
 
 import argparse
-import csv
 import json
 import os
 import subprocess
 import time
-from datetime import UTC, datetime, timedelta
-from itertools import cycle, islice
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from datetime import timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import psutil
 
-from pipeline.sample.generate import Scenario, simulate
+from benchmarks.varied import DAYS, FIRST_DAY, write_varied
 from tests.support.workspace import COMMAND
 
-DAYS = 60
-
-
-def copies_of(path, size):
-    records = [json.loads(line) for line in path.read_bytes().splitlines()]
-    first = datetime(2026, 1, 1, tzinfo=UTC)
-    for n, record in enumerate(islice(cycle(records), size)):
-        started_at = (first + timedelta(DAYS * n / size)).isoformat()
-        yield record | {"id": f"c{n}", "started_at": started_at, "user_id": f"user{n // 2}"}
+A_DAY = 5_000
 
 
 def write_lines(path, records):
@@ -37,60 +29,78 @@ def write_lines(path, records):
         return sum(bool(file.write(json.dumps(record) + "\n")) for record in records)
 
 
-def write_message_rows(path, records):
-    fields = ["id", "started_at", "user_id", "agent"]
-    with path.open("w", encoding="utf-8", newline="") as file:
-        writer, count = csv.writer(file), 0
-        writer.writerow(["conversation_id", *fields[1:], "sender", "text"])
-        for record in records:
-            about, count = [record.get(name) for name in fields], count + 1
-            said = (m for m in record["messages"] if isinstance(m["content"], str))
-            writer.writerows([*about, m["role"], m["content"]] for m in said)
-    return count
-
-
 def timed(*arguments):
     """Seconds, CPU-seconds, and the peak memory of the command and its workers together, in MB."""
-    started, before, peak = time.perf_counter(), os.times(), 0
-    with psutil.Popen([*COMMAND, *map(str, arguments)], stdout=subprocess.DEVNULL) as process:
-        while process.poll() is None:
-            peak = max(peak, _memory_of(process))
-            time.sleep(0.05)
-    assert process.returncode == 0
-    after = os.times()
-    cpu = sum(after[2:4]) - sum(before[2:4])
-    return time.perf_counter() - started, cpu, peak / 1e6
+    started, before = time.perf_counter(), os.times()
+    with (
+        subprocess.Popen([*COMMAND, *map(str, arguments)], stdout=subprocess.DEVNULL) as process,
+        ThreadPoolExecutor() as pool,
+    ):
+        peak = pool.submit(_peak_memory, process)
+        assert process.wait() == 0
+        seconds = time.perf_counter() - started
+    return seconds, sum(os.times()[2:4]) - sum(before[2:4]), peak.result() / 1e6
 
 
-def _memory_of(process):
-    try:
-        return sum(one.memory_info().rss for one in [process, *process.children(recursive=True)])
-    except psutil.Error:
-        return 0
+def _peak_memory(process):
+    peak = 0
+    while process.returncode is None:
+        with suppress(psutil.Error):
+            family = [parent := psutil.Process(process.pid), *parent.children(recursive=True)]
+            peak = max(peak, sum(one.memory_info().rss for one in family))
+        time.sleep(0.2)  # more often would take a share of the cores that are being timed
+    return peak
+
+
+def stored(project):
+    status = subprocess.check_output([*COMMAND, "status", "--json", "--project", project])
+    return json.loads(status)["conversations"]
+
+
+def time_run(name, count, project, *files):
+    """Prints the figures, and returns the seconds and CPU-seconds."""
+    project.mkdir(parents=True, exist_ok=True)
+    seconds, cpu, memory = timed("run", *files, "--project", project)
+    print(
+        f"{name}: {seconds:.1f} s, {count / seconds:,.0f} a second, "
+        f"{count / cpu:,.0f} a CPU-second, {memory:,.0f} MB of memory",
+        flush=True,
+    )
+    return seconds, cpu
+
+
+def time_building(like, size, days, project, scratch):
+    path = write_varied(scratch / "chats.jsonl", like, range(size), FIRST_DAY, days)
+    time_run(f"{size:,} conversations, {path.stat().st_size / 1e6:,.0f} MB", size, project, path)
+    assert stored(project) == size
+    time_run("  the same again", size, project, path)
+
+
+def time_adding_a_day(like, days, project, scratch):
+    size = stored(project)
+    numbers, day = range(size, size + A_DAY), FIRST_DAY + timedelta(days)
+    path = write_varied(scratch / "day.jsonl", like, numbers, day, 1)
+    empty, _ = time_run(f"  a day of {A_DAY:,}, into no others", A_DAY, scratch / "empty", path)
+    full, _ = time_run(f"  a day of {A_DAY:,}, into {size:,}", A_DAY, project, path)
+    assert stored(project) == size + A_DAY
+    print(f"  {full / empty:.2f} times as long")
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sizes", type=int, nargs="+")
-    parser.add_argument("--like", type=Path)
-    parser.add_argument("--csv", action="store_true", help="a row for each message")
+    parser.add_argument("--like", type=Path, required=True)
+    parser.add_argument("--days", type=int, default=DAYS, help="how many the conversations span")
+    parser.add_argument("--keep", type=Path, help="build in FOLDER/SIZE, unless that is there")
+    parser.add_argument("--add-day", action="store_true", help=f"then time adding {A_DAY:,}")
     options = parser.parse_args()
     for size in options.sizes:
-        simulated = (
-            one.conversation for one in simulate(Scenario(days=DAYS, per_day=size // DAYS))
-        )
-        with TemporaryDirectory() as folder:
-            path = Path(folder, "chats.csv" if options.csv else "chats.jsonl")
-            write = write_message_rows if options.csv else write_lines
-            count = write(path, copies_of(options.like, size) if options.like else simulated)
-            for what in ("run", "rerun"):
-                seconds, cpu, memory = timed("run", path, "--project", folder)
-                print(
-                    f"{count:,} conversations, {path.stat().st_size / 1e6:,.0f} MB, {what}: "
-                    f"{seconds:.1f} s, {count / seconds:,.0f} a second, "
-                    f"{count / cpu:,.0f} a CPU-second, {memory:,.0f} MB of memory",
-                    flush=True,
-                )
+        with TemporaryDirectory() as scratch:
+            project = Path(options.keep or scratch, str(size))
+            if not project.exists():
+                time_building(options.like, size, options.days, project, Path(scratch))
+            if options.add_day:
+                time_adding_a_day(options.like, options.days, project, Path(scratch))
 
 
 if __name__ == "__main__":
