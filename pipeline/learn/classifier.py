@@ -89,7 +89,10 @@ class Classifier:
     least_score: float  # a text whose best class scores no more is OTHER
 
     def predict(self, texts: Sequence[Texts]) -> list[str]:
-        best = best_classes(self.reader.vectors(texts) @ self.weights, self.least_score)
+        return self.classify(self.reader.vectors(texts))
+
+    def classify(self, vectors: csr_array) -> list[str]:
+        best = best_classes(vectors @ self.weights, self.least_score)
         names = [*self.classes, OTHER]
         return [names[position] for position in best]
 

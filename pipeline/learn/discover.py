@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 
 import numpy as np
+from scipy.sparse import csr_array
 
-from pipeline.learn.classifier import WHOLE_CONVERSATION, Reader
+from pipeline.learn.classifier import WHOLE_CONVERSATION, Classifier, Reader
 from pipeline.learn.clusters import clusters
 from pipeline.learn.phrases import name_groups
+from pipeline.learn.teach import Example, teach_from_vectors
 from pipeline.learn.texts import Texts
 from pipeline.model.intent import OTHER
 
@@ -15,11 +17,26 @@ MOST_TOPICS = 16
 SMALLEST_TOPIC = 3
 
 
-def discover(texts: Sequence[Texts]) -> list[str] | None:
-    """Return each text's topic; None while there is too little text to see topics in."""
-    if len(texts) < LEAST_TEXTS:
+def discover(
+    traffic: Sequence[Texts], corrections: Sequence[Example]
+) -> tuple[Classifier, list[str]] | None:
+    """A classifier of the topics, and what it makes of each text of the traffic. None while there
+    is too little text to see topics in."""
+    if len(traffic) < LEAST_TEXTS:
         return None
-    vectors = Reader.of(texts, WHOLE_CONVERSATION).vectors(texts)
+    texts = [*(text for text, _ in corrections), *traffic]
+    reader = Reader.of(texts, WHOLE_CONVERSATION)
+    vectors = reader.vectors(texts)
+    of_traffic = vectors[len(corrections) :]
+    topics = _topics(traffic, of_traffic)
+    if set(topics) == {OTHER}:
+        return None
+    examples = [*corrections, *zip(traffic, topics, strict=True)]
+    classifier = teach_from_vectors(reader, vectors, examples)
+    return classifier, classifier.classify(of_traffic)
+
+
+def _topics(texts: Sequence[Texts], vectors: csr_array) -> list[str]:
     groups = clusters(vectors, min(round(len(texts) ** 0.36), MOST_TOPICS))
     sizes = np.bincount(groups + 1)
     groups[sizes[groups + 1] < SMALLEST_TOPIC] = -1

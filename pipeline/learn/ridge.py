@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from pipeline.learn.classifier import Matrix
+from pipeline.learn.threads import side_by_side
 
 RIDGE = 0.3
 FOLDS = 4
@@ -44,8 +45,11 @@ def scores_from_the_others(
 ) -> Matrix:
     """Score `rows` with models that did not see them, which would only repeat their targets."""
     scores = np.zeros((len(rows), targets.shape[1]), np.float32)
-    for fold in range(min(FOLDS, len(rows))):
+
+    def score(fold: int) -> None:
         seen = np.setdiff1d(np.arange(len(targets)), rows[fold::FOLDS])
         weights = fit(vectors[seen], targets[seen], importance[seen])
         scores[fold::FOLDS] = vectors[rows[fold::FOLDS]] @ weights
+
+    side_by_side(score, range(min(FOLDS, len(rows))))
     return scores

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from pipeline.learn.classifier import (
     WHOLE_CONVERSATION,
@@ -35,19 +36,26 @@ def teach(
     parts: Mapping[str, float] = WHOLE_CONVERSATION,
 ) -> Classifier:
     texts = [*(text for text, _ in examples), *traffic]
+    reader = Reader.of(texts, parts, with_filler=bool(traffic) and len(examples) >= MANY_EXAMPLES)
+    return teach_from_vectors(reader, reader.vectors(texts), examples)
+
+
+def teach_from_vectors(
+    reader: Reader, vectors: csr_array, examples: Sequence[Example]
+) -> Classifier:
+    """The examples' rows come first. Any that follow are traffic."""
+    rows = vectors.shape[0]
+    guessed = np.arange(len(examples), rows)
     taught = sorted({name for _, name in examples} - {OTHER})
     classes = [*taught, OTHER]  # last, where -1 points too
     position = {name: i for i, name in enumerate(classes)}
-    labels = np.array([*(position[name] for _, name in examples), *[-1] * len(traffic)])
+    labels = np.array([*(position[name] for _, name in examples), *[-1] * len(guessed)])
     targets = np.diag([1.0] * len(taught) + [OTHER_HANDICAP]).astype(np.float32)
-    reader = Reader.of(texts, parts, with_filler=bool(traffic) and len(examples) >= MANY_EXAMPLES)
-    vectors = reader.vectors(texts)
-    guessed = np.arange(len(examples), len(texts))
-    importance = np.ones(len(texts), np.float32)
+    importance = np.ones(rows, np.float32)
     # At first the traffic counts faintly as OTHER, so that what all chats share tells nothing.
-    importance[guessed] = BACKGROUND_IMPORTANCE * min(3 * len(examples) / len(texts), 1)
+    importance[guessed] = BACKGROUND_IMPORTANCE * min(3 * len(examples) / rows, 1)
     weights = fit(vectors, targets[labels], importance)
-    if traffic and taught:
+    if len(guessed) and taught:
         scores = vectors[guessed] @ weights[:, :-1]
         labels[guessed] = best_classes(scores, _least_first_score(scores, examples))
         importance[guessed] = GUESS_IMPORTANCE

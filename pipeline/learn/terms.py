@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array, vstack
 
 from pipeline.learn.filler import FILLER
+from pipeline.learn.threads import THREADS, side_by_side
 
 MAX_TERMS = 40_000
 TEXTS_AT_ONCE = 1_000  # a row for each word takes a hundred times the memory of the text
@@ -62,10 +63,9 @@ class Vocabulary:
         # "Log in" stays either way, since "log" says something.
         says_something = ~is_filler(pl.col("stem")) | ~is_filler(pl.col("next"))
         counts = pl.DataFrame(schema={"stem": str, "next": str, "texts": pl.UInt32})
-        for some in _in_portions(texts):
-            found = _terms_of(some).group_by("stem", "next").agg(texts=pl.n_unique("row"))
-            both = pl.concat([counts.lazy(), found])
-            counts = both.group_by("stem", "next").agg(pl.sum("texts")).collect()
+        for some in _in_portions(texts, THREADS * TEXTS_AT_ONCE):
+            found = side_by_side(_count_texts, _in_portions(some))
+            counts = pl.concat([counts, *found]).group_by("stem", "next").agg(pl.sum("texts"))
         counts = (
             counts.filter(pl.col("texts") >= least_texts)
             .filter(says_something | with_filler)
@@ -78,7 +78,7 @@ class Vocabulary:
     def vectors(self, texts: Sequence[str]) -> csr_array:
         """One row of length 1 for each text; all zeros where no term is known."""
         if len(texts) > TEXTS_AT_ONCE:
-            return vstack([self.vectors(some) for some in _in_portions(texts)], format="csr")
+            return vstack(side_by_side(self.vectors, _in_portions(texts)), format="csr")
         known = pl.LazyFrame([self.stems, self.next_stems], schema={"stem": str, "next": str})
         cells = (
             _terms_of(texts)
@@ -94,8 +94,12 @@ class Vocabulary:
         return unit_rows(vectors)
 
 
-def _in_portions(texts: Sequence[str]) -> list[Sequence[str]]:
-    return [texts[start : start + TEXTS_AT_ONCE] for start in range(0, len(texts), TEXTS_AT_ONCE)]
+def _count_texts(texts: Sequence[str]) -> pl.DataFrame:
+    return _terms_of(texts).group_by("stem", "next").agg(texts=pl.n_unique("row")).collect()
+
+
+def _in_portions(texts: Sequence[str], size: int = TEXTS_AT_ONCE) -> list[Sequence[str]]:
+    return [texts[start : start + size] for start in range(0, len(texts), size)]
 
 
 def unit_rows(vectors: csr_array) -> csr_array:

@@ -71,12 +71,15 @@ def _learn_if_taught(project: Project, relearn: bool, progress: Progress) -> Non
     # Corrections add to the discovered topics. A list of the user's own replaces them.
     is_discovered = not written and all(label.is_correction for label in labels)
     had_topics = model is not None and model.is_discovered and not relearn
-    keeps_topics = is_discovered and had_topics and _has_topics(as_before)
-    if is_discovered:
-        topics = as_before if keeps_topics else _discovered(traffic)
-        if not _has_topics(topics):
+    has_topics = any(topic not in (OTHER, None) for _, topic in as_before)
+    keeps_topics = is_discovered and had_topics and has_topics
+    if keeps_topics:
+        classifier = teach([*examples, *((text, topic) for text, topic in as_before if topic)])
+        as_read = classifier.predict(traffic)
+    elif is_discovered:
+        if not (found := discover(traffic, examples)):
             return
-        classifier = teach([*examples, *((text, topic) for text, topic in topics if topic)])
+        classifier, as_read = found
     else:
         # Where examples have expired, what was read as their intent stands in for them.
         lost = {intents[id_] for id_ in intents.keys() - {row.id for row in labelled}}
@@ -84,8 +87,8 @@ def _learn_if_taught(project: Project, relearn: bool, progress: Progress) -> Non
         if not (examples and (labelled or traffic)):
             return
         classifier = teach(examples, traffic)
-    as_read = zip(traffic, classifier.predict(traffic), strict=True)
-    opening_classifier = teach([*examples, *as_read], parts=OPENING_ONLY)
+        as_read = classifier.predict(traffic)
+    opening_classifier = teach([*examples, *zip(traffic, as_read, strict=True)], parts=OPENING_ONLY)
     is_same = is_same_lesson and (keeps_topics or not is_discovered)
     with project.store.write() as connection:
         if record_sources(connection, "intents", [row.id for row in (*labelled, *sample)]):
@@ -107,15 +110,6 @@ def _written(project: Project) -> list[tuple[str, str]]:
         for name, intent in project.settings.intents.items()
         for text in (f"{name.replace('_', ' ')}. {intent.description}", *intent.examples)
     ]
-
-
-def _discovered(traffic: Sequence[Texts]) -> list[Example]:
-    topics = discover(traffic)
-    return list(zip(traffic, topics, strict=True)) if topics else []
-
-
-def _has_topics(read: Sequence[tuple[Texts, str | None]]) -> bool:
-    return any(topic not in (OTHER, None) for _, topic in read)
 
 
 def _texts(rows: Sequence[Row[Any]]) -> list[Texts]:
