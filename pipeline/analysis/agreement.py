@@ -5,11 +5,9 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pipeline.analysis.resampling import Codes, group_of, middle, redrawn
-from pipeline.analysis.resampling import Matrix as Matrix
+from pipeline.analysis.resampling import Codes, Matrix, group_of, middle, redrawn
 from pipeline.model.metric import Metric
 
-BOOTSTRAP_DRAWS = 1_000
 FEWEST_FOR_A_VERDICT = 30
 
 
@@ -53,6 +51,10 @@ class Confusion:
     def clusters(self) -> float:
         return len(self.groups) if self.sizes is None else float(self.sizes.sum())
 
+    @property
+    def kappa(self) -> float:
+        return float(self._measures(self._terms(self.counts[None]))[0][0])
+
     def statistics(self) -> Agreement:
         counts, scores = self.counts, self.scores
         n = float(counts.sum())
@@ -61,7 +63,7 @@ class Confusion:
         shared = round(n), float(np.trace(counts) / n)
         kappa_range: tuple[float | None, float | None, float | None] = None, None, None
         if np.isfinite(kappa):
-            kappa_range = self._around(kappa, kappas)
+            kappa_range = around(kappa, kappas, self.clusters)
         if scores is None:
             return Agreement(*shared, *kappa_range)
         human, judge = counts.sum(axis=1), counts.sum(axis=0)
@@ -73,7 +75,7 @@ class Confusion:
             cost**0.5,
             float(judge @ scores / n),
             float(human @ scores / n),
-            *self._around(bias, biases),
+            *around(bias, biases, self.clusters),
         )
 
     def redraw(self, seed: int = 0) -> tuple[Matrix, Matrix, Matrix]:
@@ -82,10 +84,6 @@ class Confusion:
         imagined = _one_each([0, 0, -1, -1], [0, 1, -1, -2], self.groups.shape[1])
         totals = redrawn(self._terms(self.groups), self._terms(imagined), 1, self.sizes, seed)
         return self._measures(totals)
-
-    def _around(self, value: float, draws: Matrix) -> tuple[float, float, float]:
-        low, high = middle(draws, self.clusters)
-        return value, min(low, value), max(high, value)
 
     @property
     def _cost(self) -> Matrix:
@@ -125,6 +123,12 @@ def confusion(
     groups = np.zeros((group.max() + 1, len(values), len(values)))
     np.add.at(groups, (group, human, judge), np.asarray(weights))
     return Confusion(groups, None if metric.choices else np.array([*map(metric.score, values)]))
+
+
+def around(value: float, draws: Matrix, clusters: float) -> tuple[float, float, float]:
+    """The value and its interval, which the imagined cases must not push off it."""
+    low, high = middle(draws, clusters)
+    return value, min(low, value), max(high, value)
 
 
 def _one_each(human: ArrayLike, judge: ArrayLike, values: int) -> Matrix:

@@ -2,19 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
-from numpy.typing import NDArray
 
-from pipeline.analysis.agreement import BOOTSTRAP_DRAWS, Matrix
+from pipeline.analysis.agreement import around, confusion
 from pipeline.analysis.estimates import Estimate, mean, ratio
-
-Codes = NDArray[np.int64]
+from pipeline.analysis.resampling import Codes, Matrix, group_of, redrawn
+from pipeline.model.metric import Metric
 
 NO_SCORE = -1  # "not applicable", which has no place on a scale
 # The lowest confidence of each band. Judges seldom admit to less than the second.
 CONFIDENCE_BANDS = (0.0, 0.6, 0.7, 0.8, 0.9, 0.95)
+MOST_REDRAWN_LEVELS = 200  # of confidence, which token probabilities make all different
 
 
 @dataclass(frozen=True)
@@ -29,6 +28,10 @@ class Pairs:
     @property
     def right(self) -> Matrix:
         return np.asarray(self.human == self.judge, dtype=np.float64)
+
+    @property
+    def scored(self) -> Matrix:
+        return np.asarray((self.human != NO_SCORE) & (self.judge != NO_SCORE), dtype=np.float64)
 
 
 @dataclass(frozen=True)
@@ -54,26 +57,35 @@ def exact_difference(first: Pairs, other: Pairs) -> Estimate:
     return ratio(_sums(first.conversation, other.right - first.right), step=1)
 
 
-def kappa(pairs: Pairs, is_ordered: bool) -> Interval | None:
-    """As in `agreement`: quadratic weights on a scale, and only where both gave a score."""
-    return _percentiles(_kappas(pairs, is_ordered))
+def kappa(pairs: Pairs, metric: Metric) -> Interval | None:
+    """As in `agreement`, and only where both gave a score."""
+    if not (at := np.flatnonzero(pairs.scored)).size:
+        return None
+    found = confusion(pairs.conversation[at], pairs.human[at], pairs.judge[at], metric).statistics()
+    value = found.weighted_kappa
+    return None if value is None else Interval(value, found.kappa_low, found.kappa_high)
 
 
-def kappa_difference(first: Pairs, other: Pairs, is_ordered: bool) -> Interval | None:
-    """Both are computed on the same resamples, which is what pairs them."""
-    return _percentiles(_kappas(other, is_ordered) - _kappas(first, is_ordered))
+def kappa_difference(first: Pairs, other: Pairs, metric: Metric) -> Interval | None:
+    """Unscored labels stay in with no weight, so that both are redrawn alike. That pairs them."""
+    if not (first.scored.any() and other.scored.any()):
+        return None
+    a, b = (confusion(p.conversation, p.human, p.judge, metric, p.scored) for p in (first, other))
+    return _around(b.kappa - a.kappa, b.redraw()[0] - a.redraw()[0], a.clusters)
 
 
 def auroc(pairs: Pairs) -> Interval | None:
     """The chance that a right answer has more confidence than a wrong one; ties count half."""
-    order = np.argsort(pairs.confidence)
-    _, starts = np.unique(pairs.confidence[order], return_index=True)
-    weights = _resamples(int(pairs.conversation.max()) + 1)[:, pairs.conversation[order]]
-    right = np.add.reduceat(weights * pairs.right[order], starts, axis=1)
-    wrong = np.add.reduceat(weights, starts, axis=1) - right
-    wins = (right * (wrong.cumsum(axis=1) - wrong / 2)).sum(axis=1)
-    with np.errstate(invalid="ignore"):
-        return _percentiles(wins / (right.sum(axis=1) * wrong.sum(axis=1)))
+    right, group = pairs.right.astype(int), group_of(pairs.conversation)
+    levels, level = np.unique(pairs.confidence, return_inverse=True)
+    counts = np.zeros((2, len(levels)))
+    np.add.at(counts, (right, level), 1)
+    n = min(len(levels), MOST_REDRAWN_LEVELS)
+    sums = np.zeros((group.max() + 1, 2 * n))
+    np.add.at(sums, (group, right * n + level * n // len(levels)), 1)
+    # A wrong answer and a right one at each end of the confidences.
+    draws = redrawn(sums, np.eye(2 * n)[[0, n - 1, n, -1]], 1).reshape(-1, 2, n)
+    return _around(float(_aurocs(counts[None])[0]), _aurocs(draws), len(sums))
 
 
 def by_confidence(pairs: Pairs) -> list[Band]:
@@ -105,34 +117,13 @@ def _sums(conversation: Codes, values: Matrix) -> dict[str, float]:
     return {"n": len(values), **{name: float(total) for name, total in sums.items()}}
 
 
-def _kappas(pairs: Pairs, is_ordered: bool) -> Matrix:
-    """For each of `_resamples`."""
-    scored = (pairs.human != NO_SCORE) & (pairs.judge != NO_SCORE)
-    conversation, human, judge = (x[scored] for x in (pairs.conversation, pairs.human, pairs.judge))
-    n, values = int(pairs.conversation.max()) + 1, max(pairs.human.max(), pairs.judge.max(), 0) + 1
-    distance = np.subtract.outer(np.arange(values), np.arange(values))
-    cost = distance**2 if is_ordered else distance != 0
-    weights, margins = _resamples(n), []
-    for answers in (human, judge):
-        counts = np.zeros((n, values))
-        np.add.at(counts, (conversation, answers), 1)
-        margins.append(weights @ counts)
-    observed = weights @ np.bincount(conversation, cost[human, judge], minlength=n)
-    by_chance = ((margins[0] @ cost) * margins[1]).sum(axis=1)
-    with np.errstate(invalid="ignore", divide="ignore"):
-        return np.asarray(1 - observed * margins[0].sum(axis=1) / by_chance)
+def _aurocs(counts: Matrix) -> Matrix:
+    """`counts[i]` has the wrong answers and the right ones, by rising confidence."""
+    wrong, right = counts[:, 0], counts[:, 1]
+    wins = (right * (wrong.cumsum(axis=1) - wrong / 2)).sum(axis=1)
+    with np.errstate(invalid="ignore"):
+        return np.asarray(wins / (right.sum(axis=1) * wrong.sum(axis=1)))
 
 
-@lru_cache(maxsize=2)
-def _resamples(n: int) -> Matrix:
-    """How often each conversation is drawn, in each row. The first row is the sample itself."""
-    draws = np.random.default_rng(0).integers(n, size=(BOOTSTRAP_DRAWS, n))
-    return np.array([np.ones(n), *(np.bincount(row, minlength=n) for row in draws)])
-
-
-def _percentiles(statistics: Matrix) -> Interval | None:
-    value, draws = float(statistics[0]), statistics[1:][np.isfinite(statistics[1:])]
-    if not np.isfinite(value):
-        return None
-    low, high = np.quantile(draws, [0.025, 0.975])
-    return Interval(value, float(low), float(high))
+def _around(value: float, draws: Matrix, clusters: float) -> Interval | None:
+    return Interval(*around(value, draws, clusters)) if np.isfinite(value) else None

@@ -9,6 +9,7 @@ from pipeline.model.settings import JudgeSettings
 
 FEWEST_BYTES_PER_TOKEN = 2
 USUAL_BYTES_PER_TOKEN = 4
+USUAL_TOKENS_PER_ANSWER = 70  # on one metric: two sentences and three short fields
 BATCH_PRICE_SHARE = 0.5
 
 

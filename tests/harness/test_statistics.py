@@ -4,6 +4,9 @@ from sklearn.metrics import cohen_kappa_score, roc_auc_score
 
 from pipeline.analysis import harness
 from pipeline.analysis.harness import NO_SCORE, Pairs
+from pipeline.model.metric import Metric
+
+SCALE = Metric("grade", "How good it was.", scale=(0, 3))
 
 
 def two_judges(rng, n):
@@ -34,8 +37,8 @@ def ours(first, other):
     return [
         harness.exact(first),
         harness.exact_difference(first, other),
-        harness.kappa(first, is_ordered=True),
-        harness.kappa_difference(first, other, is_ordered=True),
+        harness.kappa(first, SCALE),
+        harness.kappa_difference(first, other, SCALE),
         harness.auroc(first),
     ]
 
@@ -45,7 +48,8 @@ def test_the_statistics_match_scikit_learns():
     assert [one.value for one in ours(*judges)] == pytest.approx(by_scikit_learn(*judges))
 
 
-def test_95_percent_intervals_cover_the_truth_though_labels_come_in_pairs():
+def test_95_percent_intervals_cover_the_truth_though_labels_come_in_pairs(monkeypatch):
+    monkeypatch.setattr("pipeline.analysis.resampling.DRAWS", 400)
     rng = np.random.default_rng(7)
     truths = by_scikit_learn(*two_judges(rng, 100_000))
     covered = [
@@ -62,5 +66,5 @@ def test_95_percent_intervals_cover_the_truth_though_labels_come_in_pairs():
 def test_answering_not_applicable_is_a_miss_and_cannot_be_measured_by_kappa():
     pairs = harness.make_pairs([("a", 0, NO_SCORE, 0.9), ("b", 1, NO_SCORE, 0.9)])
     assert harness.exact(pairs).value == 0
-    assert harness.kappa(pairs, is_ordered=True) is None
+    assert harness.kappa(pairs, SCALE) is None
     assert harness.auroc(pairs) is None

@@ -8,13 +8,18 @@ from typing import Any
 
 from pipeline.jobs.harness.cache import ReplyCache, request_digest, usage_of
 from pipeline.jobs.harness.plan import Plan, Variant
-from pipeline.judge.budget import USUAL_BYTES_PER_TOKEN, LimitReached, Tokens, prompt_bytes
+from pipeline.judge.budget import (
+    USUAL_BYTES_PER_TOKEN,
+    USUAL_TOKENS_PER_ANSWER,
+    LimitReached,
+    Tokens,
+    prompt_bytes,
+)
 from pipeline.judge.reply import Prompt, Reply
 from pipeline.model.harness import Usage
 from pipeline.project import Project
 from pipeline.store.batches import committed_today
 
-OUTPUT_TOKENS_PER_METRIC = 75
 ROOM_FOR_RETRIES = 1.1
 
 
@@ -55,7 +60,7 @@ def _usage_by_variant(project: Project, plan: Plan) -> dict[str, Usage]:
             if (digest := request_digest(variant.judge, prompt, schema)) not in counted:
                 counted.add(digest)
                 sent = prompt_bytes(prompt) // USUAL_BYTES_PER_TOKEN
-                received = OUTPUT_TOKENS_PER_METRIC * len(schema["properties"])
+                received = USUAL_TOKENS_PER_ANSWER * len(schema["properties"])
                 total += usage_of(variant.judge, Tokens(sent, received))
             raise LimitReached
 

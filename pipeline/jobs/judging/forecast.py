@@ -7,6 +7,7 @@ from pipeline.jobs.judging.verdicts import Task, open_tasks, unasked_queue
 from pipeline.judge.budget import (
     BATCH_PRICE_SHARE,
     USUAL_BYTES_PER_TOKEN,
+    USUAL_TOKENS_PER_ANSWER,
     Tokens,
     cost_usd,
     prompt_bytes,
@@ -18,7 +19,6 @@ from pipeline.store.batches import committed_today, held_conversations
 from pipeline.store.runs import dollars, usual_output_tokens
 
 MEASURED_CONVERSATIONS = 300
-OUTPUT_TOKENS_PER_METRIC = 70  # two sentences and three short fields
 
 
 @dataclass(frozen=True)
@@ -71,7 +71,7 @@ def forecast(project: Project) -> Forecast:
         return nothing
     calls = round(queue.height * len(tasks) / sample.height)
     sizes, recorded = list(map(_prompt_bytes, tasks)), usual_output_tokens(project.store)
-    per_metric = recorded / len(project.judged_metrics) if recorded else OUTPUT_TOKENS_PER_METRIC
+    per_metric = recorded / len(project.judged_metrics) if recorded else USUAL_TOKENS_PER_ANSWER
     metrics = sum(len(task.rubric.metrics) for task in tasks) / len(tasks)
     size = sum(sizes) // len(sizes)
     # Priced as one call: some models charge more for each token of a very long prompt.

@@ -167,7 +167,7 @@ def _score(variant: str, metric: Metric, people: People, results: Results) -> Sc
         usage,
         len(pairs.human),
         statistics.exact(pairs),
-        statistics.kappa(pairs, is_ordered=not metric.choices),
+        statistics.kappa(pairs, metric),
         statistics.auroc(pairs),
         statistics.by_confidence(pairs),
     )
@@ -178,7 +178,7 @@ def _difference(
 ) -> tuple[Difference, Estimate]:
     pairs = _pairs(metric, people, first), _pairs(metric, people, other)
     change = statistics.exact_difference(*pairs)
-    kappa = statistics.kappa_difference(*pairs, is_ordered=not metric.choices)
+    kappa = statistics.kappa_difference(*pairs, metric)
     exact = Interval(change.value, change.low, change.high)
     return Difference(variant, metric.name, change.n, exact, kappa), change
 
