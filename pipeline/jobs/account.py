@@ -1,3 +1,5 @@
+"""The counts that a run or an import prints, and keeps in its record."""
+
 from dataclasses import dataclass, field
 
 from pipeline.model.conversation import Rejected

@@ -1,31 +1,23 @@
-"""Imports labels, verdicts, surveys and intents. A row may arrive before its conversation.
+"""Saves the labels, verdicts or survey answers of a file."""
 
-`name` is what the file is called in messages, where that is not its path.
-"""
-
-from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import asdict, replace
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from datetime import UTC, datetime
 from hashlib import sha256
 from pathlib import Path
-from typing import TypeVar
 
 from pipeline.ingest.items import SetAside
 from pipeline.ingest.tables.ratings import (
     RatingRow,
-    read_intent_rows,
     read_rating_rows,
 )
 from pipeline.ingest.tables.surveys import read_survey_rows
-from pipeline.jobs.account import LISTED_REJECTIONS, Account
-from pipeline.jobs.forgetting.gate import FORGOTTEN
+from pipeline.jobs.account import Account
 from pipeline.jobs.forgetting.marks import Tombstones
-from pipeline.jobs.intents.assigning import assign_intents
+from pipeline.jobs.imports.accounting import admit, record_import
 from pipeline.jobs.local_judge import is_worth_relearning, update_local_judge
 from pipeline.jobs.publish import publish
 from pipeline.model.conversation import Rejected
-from pipeline.model.intent import OTHER
 from pipeline.model.metric import NOT_APPLICABLE, NPS_METRIC
 from pipeline.model.progress import Progress, no_progress
 from pipeline.model.rating import Rating, Selection, Source
@@ -33,11 +25,7 @@ from pipeline.prepare.privacy.mask import mask_text
 from pipeline.project import Project
 from pipeline.store.conversations import Stored, find_stored
 from pipeline.store.database import batched
-from pipeline.store.intents import read_intent_labels, save_intent_labels
 from pipeline.store.ratings import read_ratings, register_judge, save_ratings
-from pipeline.store.runs import clear_rejected, finish_run, save_rejected, start_run
-
-T = TypeVar("T")
 
 BATCH_ROWS = 10_000
 _LONG_AGO = datetime.min.replace(tzinfo=UTC)
@@ -52,15 +40,8 @@ def import_labels(
     name: str = "",
 ) -> Account:
     rows = read_rating_rows(path, project.metrics, project.settings, "human")
-    return _import_ratings(
-        project,
-        "labels",
-        name or str(path),
-        rows,
-        "human",
-        "random" if random else "chosen",
-        progress,
-    )
+    selection: Selection = "random" if random else "chosen"
+    return _import_ratings(project, "labels", name or str(path), rows, "human", selection, progress)
 
 
 def import_verdicts(
@@ -81,29 +62,6 @@ def import_surveys(
     )
 
 
-def import_intents(
-    project: Project, path: Path, progress: Progress = no_progress, *, name: str = ""
-) -> Account:
-    read = read_intent_rows(path, project.settings)
-    rows, others = _split(project, read, lambda row: row[0])
-
-    def save(account: Account) -> None:
-        with project.store.write() as connection:
-            known = read_intent_labels(connection)
-            # "Refund" and "refund" are one intent, spelt as it was first.
-            names = [OTHER, *project.settings.intents, *known.values(), *(name for _, name in rows)]
-            spelling = {name.casefold(): name for name in reversed(names)}
-            labels = {id_: spelling[name.casefold()] for id_, name in rows}
-            changed = {id_: name for id_, name in labels.items() if known.get(id_) != name}
-            save_intent_labels(project.store, connection, changed)
-            account.revised = len(changed.keys() & known.keys())
-            account.new = len(changed) - account.revised
-            account.unmatched = len(labels) - len(find_stored(connection, labels.keys()))
-        assign_intents(project, progress)
-
-    return _import(project, "import intents", name or str(path), len(rows), others, save, progress)
-
-
 def _import_ratings(
     project: Project,
     what: str,
@@ -113,7 +71,7 @@ def _import_ratings(
     selection: Selection,
     progress: Progress,
 ) -> Account:
-    rows, others = _split(project, read, lambda row: row.conversation_id)
+    rows, others = admit(project, read, lambda row: row.conversation_id)
     # Of one rater's answers to one question, the latest stands; without times, the lowest row.
     in_order = sorted(rows, key=lambda row: row.rated_at or _LONG_AGO)
     latest = {(row.conversation_id, row.metric, row.rater): row for row in in_order}
@@ -123,54 +81,11 @@ def _import_ratings(
         for number, keys in enumerate(batched(sorted(latest), BATCH_ROWS)):
             progress("Importing", number * BATCH_ROWS, len(latest))
             _save_ratings(project, source, selection, [latest[key] for key in keys], account)
-        publish(project, progress)
+        publish(project, progress)  # the local judge learns from what is published
         labels = account.new + account.revised if source == "human" else 0
         update_local_judge(project, progress, relearn=is_worth_relearning(project, labels))
 
-    return _import(project, f"import {what}", file, len(rows), others, save, progress)
-
-
-def _split(
-    project: Project, rows: Iterable[T | Rejected | SetAside], id_of: Callable[[T], str]
-) -> tuple[list[T], list[Rejected | SetAside]]:
-    """The whole file is read before anything is written, so a broken file changes nothing."""
-    good: list[T] = []
-    others: list[Rejected | SetAside] = []
-    for row in rows:
-        if isinstance(row, Rejected | SetAside):
-            others.append(row)
-        else:
-            good.append(row)
-    key = project.key
-    with project.store.read() as connection:
-        tombstones = Tombstones(connection, key)
-    kept = [row for row in good if not tombstones.has_id(id_of(row))]
-    return kept, others + [SetAside(FORGOTTEN)] * (len(good) - len(kept))
-
-
-def _import(
-    project: Project,
-    command: str,
-    file: str,
-    good_rows: int,
-    others: Sequence[Rejected | SetAside],
-    save: Callable[[Account], None],
-    progress: Progress,
-) -> Account:
-    run_id = start_run(project.store, command)
-    rejected = [replace(row, file=file) for row in others if isinstance(row, Rejected)]
-    account = Account(read=good_rows + len(rejected), rejected=len(rejected))
-    account.first_rejected = rejected[:LISTED_REJECTIONS]
-    account.set_aside = dict(Counter(row.what for row in others if isinstance(row, SetAside)))
-    clear_rejected(project.store, file)
-    save_rejected(project.store, run_id, rejected)
-    save(account)
-    account.duplicates = good_rows - account.new - account.revised
-    if rejected and not (good_rows or FORGOTTEN in account.set_aside):
-        account.fault = f"No row of {file} could be read."
-    publish(project, progress)
-    finish_run(project.store, run_id, asdict(account))
-    return account
+    return record_import(project, f"import {what}", file, len(rows), others, save)
 
 
 def _save_ratings(
