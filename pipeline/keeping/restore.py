@@ -6,12 +6,11 @@ import zlib
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from secrets import token_hex
-from tempfile import TemporaryDirectory
 from zipfile import BadZipFile, ZipFile
 
 from sqlalchemy import select
 
-from pipeline.jobs.erasing import erase_replaced_text
+from pipeline.jobs.erasing import erase_replaced_text, scratch_folder
 from pipeline.jobs.forgetting.forget import finish_forgetting
 from pipeline.jobs.forgetting.retention import apply_retention
 from pipeline.jobs.publish import publish, warehouse_folder
@@ -34,7 +33,7 @@ def restore(project: Project, path: Path, progress: Progress, *, replace: bool) 
     """Return what the user should know. Nothing changes until the backup has proved whole."""
     if not path.is_file():
         raise ChatgaugeError(f"There is no file {path}.")
-    with TemporaryDirectory(prefix="restore-", dir=project.data_folder) as scratch:
+    with scratch_folder(project) as scratch:
         unpacked = _unpack(path, Path(scratch))
         backup = Store(unpacked / STORE, project.settings.zone)
         try:

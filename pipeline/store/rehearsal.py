@@ -1,39 +1,46 @@
 """A view of the store that accepts writes and keeps none of them."""
 
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
+from pathlib import Path
 
 from sqlalchemy import Connection
 
+from pipeline.model.progress import no_progress
+from pipeline.store.copying import snapshot
 from pipeline.store.database import Store
 
 
 class Rehearsal(Store):
-    """From its first write until it is closed, this is one transaction: other writers wait."""
+    """Its first write copies the store to `path`, and all goes there from then on.
 
-    def __init__(self, store: Store) -> None:
+    A transaction that is rolled back would need no copy, but would lock reviewers out throughout.
+    """
+
+    def __init__(self, store: Store, path: Path) -> None:
         self.zone = store.zone
         self._store = store
-        self._ending = ExitStack()
-        self._connection: Connection | None = None
+        self._path = path
+        self._copy: Store | None = None
 
     @contextmanager
     def read(self) -> Iterator[Connection]:
-        with self.write() if self._connection else self._store.read() as connection:
+        with (self._copy or self._store).read() as connection:
             yield connection
 
     @contextmanager
     def write(self) -> Iterator[Connection]:
-        if self._connection is None:
-            self._connection = self._ending.enter_context(self._store.write())
-            self._ending.callback(self._connection.rollback)
-        with self._store._explained():
-            yield self._connection
+        if self._copy is None:
+            snapshot(self._store, self._path, no_progress)
+            self._copy = Store(self._path, self.zone)
+        with self._copy.write() as connection:
+            yield connection
 
     @contextmanager
     def lock(self, name: str, *, wait: bool = True) -> Iterator[bool]:
-        """Nobody shares it, and the real lock's holder may be waiting for this transaction."""
+        """Nobody shares it."""
         yield True
 
     def close(self) -> None:
-        self._ending.close()
+        if self._copy:
+            self._copy.disconnect()

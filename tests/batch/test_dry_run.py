@@ -1,10 +1,13 @@
 import re
 import sqlite3
 from contextlib import closing
+from tempfile import TemporaryDirectory
 
 import pytest
 
 from pipeline.jobs.judging.forecast import forecast
+from pipeline.jobs.review.labels import Answer, save_correction
+from pipeline.jobs.review.publishing import wait_for_labels
 from pipeline.project import Project
 from pipeline.store.runs import spend_in_all
 from tests.support.workspace import chat
@@ -31,6 +34,37 @@ def test_a_dry_run_foretells_the_run_and_changes_nothing(pending, server):
     spend = spend_in_all(Project(pending.folder).store)
     foretold = int(re.search(r"([\d,]+) input tokens", out)[1].replace(",", ""))
     assert (spend.calls, spend.input_tokens) == (7, pytest.approx(foretold, rel=0.02))
+
+
+def test_a_label_is_saved_in_the_middle_of_a_dry_run(pending, monkeypatch):
+    project = Project(pending.folder)
+
+    def label_then_forecast(stand_in):
+        save_correction(project, "old1", 1, Answer("ann", project.metrics["utility"], "2"))
+        wait_for_labels()
+        return forecast(stand_in)
+
+    monkeypatch.setattr("pipeline.run.forecast", label_then_forecast)
+    assert "7 calls" in pending.do("run", pending.write([chat("new4")]), "--dry-run").out
+    assert pending.cells()["old1"].rater == "ann"
+    assert "new4" not in pending.facts()
+
+
+def test_a_dry_run_with_nothing_to_write_makes_no_copy_of_the_store(pending, monkeypatch):
+    pending.do("run", "--no-judge")
+    monkeypatch.delattr("pipeline.store.rehearsal.snapshot")
+    assert "6 calls" in pending.do("run", "--dry-run").out
+
+
+def test_forget_reaches_the_copy_that_a_killed_dry_run_left(pending, monkeypatch):
+    file = pending.write([chat("new4")])
+    with monkeypatch.context() as killed:
+        killed.setattr(TemporaryDirectory, "_rmtree", lambda *_, **__: None)
+        pending.do("run", file, "--dry-run")
+    assert list(pending.folder.glob(".chatgauge/*/store.sqlite"))
+
+    pending.do("forget", "--conversation", "old1")
+    assert b"called old1" not in pending.stored_bytes()
 
 
 def test_a_dry_run_needs_no_key_and_leaves_a_new_project_empty(workspace, server):

@@ -37,6 +37,9 @@ def refresh_exemplars(project: Project) -> None:
     """The newest ratings, by the facts as published."""
     metrics = {metric.name: metric for metric in project.base_rubric.metrics}
     candidates = exemplar_candidates(open_warehouse(project), metrics)
+    with project.store.read() as connection:
+        if candidates.is_empty() and stored.last_picked(connection) is None:
+            return  # a dry run copies the store if anything writes
     now = datetime.now(UTC)
     with project.store.write() as connection:
         removed = stored.read_removed(connection)
