@@ -16,7 +16,7 @@ Shown = Literal[
 ]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Measures:
     """What can be read from a de-identified conversation without an LLM."""
 

@@ -1,4 +1,7 @@
-"""A conversation on its way into `prepare`, and on its way out."""
+"""A conversation on its way into `prepare`, and on its way out.
+
+These cross between processes, and a frozen dataclass with slots is several times slower to pickle.
+"""
 
 from dataclasses import dataclass, field
 
@@ -6,7 +9,7 @@ from pipeline.model.conversation import Conversation
 from pipeline.model.measures import Measures
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Masked:
     """A de-identified conversation, with the keyed hashes that stand in for its raw text."""
 
@@ -15,7 +18,7 @@ class Masked:
     placeholders: dict[str, str]  # from the digest of each masked value
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Origin:
     """What lets a later record find this conversation."""
 
@@ -26,14 +29,14 @@ class Origin:
     absorbs: tuple[str, ...] = ()  # stored conversations that turned out to be parts of this one
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Raw:
     conversation: Conversation
     origin: Origin
     stored: list[Masked] = field(default_factory=list)  # under its id, then those that it absorbs
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Prepared:
     masked: Masked
     measures: Measures

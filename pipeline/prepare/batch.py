@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from pipeline.model.conversation import Conversation, Message
 from pipeline.model.key import DIGEST_BYTES, Key
-from pipeline.model.prepared import Masked, Prepared, Raw
+from pipeline.model.prepared import Masked, Origin, Prepared, Raw
 from pipeline.model.privacy_settings import PrivacySettings
 from pipeline.prepare.merge import Said, merge_messages
 from pipeline.prepare.privacy.mask import mask_conversation
@@ -20,6 +20,15 @@ def prepare(batch: Sequence[Raw], key: Key, privacy: PrivacySettings) -> list[Pr
         adds_nothing = raw.stored == [masked]
         prepared.append(Prepared(masked, measure(masked.conversation), raw.origin, adds_nothing))
     return prepared
+
+
+def warm_up() -> None:
+    """Load the word lists and models, which are otherwise loaded by the first batch."""
+    messages: list[Message] = [
+        {"role": "user", "content": "Hello, this is Ann Okafor. Where is order 4711?"},
+        {"role": "assistant", "content": "It left for Leeds today, Ann."},
+    ]
+    prepare([Raw(Conversation(messages=messages), Origin(b""))], Key(b""), PrivacySettings())
 
 
 def _mask(raw: Raw, key: Key, privacy: PrivacySettings) -> Masked:
