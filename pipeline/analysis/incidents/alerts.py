@@ -45,15 +45,17 @@ def findings(
     cells, segments = _numbered_cells(traffic.join(days, on="day"))
 
     def numbered(frame: pl.DataFrame) -> pl.DataFrame:
-        return frame.join(days, on="day").join(cells.select(*DIMENSIONS, "cell"), on=DIMENSIONS)
+        named = frame.lazy().join(cells.lazy().select(*DIMENSIONS, "cell"), on=DIMENSIONS)
+        return named.join(days.lazy(), on="day").drop("day", *DIMENSIONS).collect()
 
     traffic = numbered(traffic)
     layout, dated = _layout(traffic, cells, segments)
     is_partial = np.flatnonzero(partial_days(layout.traffic[:, WHOLE]))
     # Scores are given as the newest judge would give them.
     offsets = offsets.with_columns(pl.col("offset") - pl.col("offset").last().over("series", "era"))
-    rows = numbered(without_steps(sums, offsets)).filter(~pl.col("row").is_in(is_partial))
-    found = [*incidents(list(_tracks(watched, rows)), layout), *volume_incidents(dated, layout)]
+    rows = numbered(sums).filter(pl.col("v") > 0, ~pl.col("row").is_in(is_partial))
+    tracks = list(_tracks(watched, rows, offsets))
+    found = [*incidents(tracks, layout), *volume_incidents(dated, layout)]
     calendar = _calendar(days)
     subjects = {**dict(enumerate(watched)), VOLUME: CONVERSATIONS}
     return [_finding(one, subjects, segments, calendar) for one in merged(found, layout)]
@@ -84,8 +86,10 @@ def _numbered_cells(traffic: pl.DataFrame) -> tuple[pl.DataFrame, list[Segment |
         large = sizes.filter(pl.col("n") >= FEWEST_IN_SEGMENT, pl.len() > 1).head(MOST_SEGMENTS)
         numbers = {value: len(segments) + i for i, value in enumerate(large[column])}
         segments += [*(Segment(name, value) for value in numbers), None]
-        number = [numbers.get(value, len(segments) - 1) for value in cells[column]]
-        cells = cells.with_columns(pl.Series(f"{column}_number", number))
+        number = pl.col(column).replace_strict(
+            numbers, default=len(segments) - 1, return_dtype=pl.Int64
+        )
+        cells = cells.with_columns(number.alias(f"{column}_number"))
     return cells.with_columns(
         cell=pl.int_range(pl.len()),
         kind=pl.struct("agent", "opening_intent").rle_id().cast(pl.Int64),
@@ -99,26 +103,32 @@ def _layout(
     """With the dated conversations by day and segment."""
     numbers = cells.select(f"{column}_number" for column in DIMENSIONS).to_numpy().T
     day, cell = traffic["row"].to_numpy(), traffic["cell"].to_numpy()
-    counts = np.zeros((day.max() + 1, len(segments), 2))
-    for segment in (np.full_like(day, WHOLE), *numbers[:, cell]):
-        np.add.at(counts, (day, segment), traffic.select("n", "dated").to_numpy())
+    shape = day.max() + 1, len(segments)
+    places = day * len(segments) + np.stack([np.full_like(day, WHOLE), *numbers[:, cell]])
+    counts, dated = (
+        sum(np.bincount(place, traffic[name], np.prod(shape)) for place in places).reshape(shape)
+        for name in ("n", "dated")
+    )
     is_watched = np.array([segment is not None for segment in segments])
     kind, model_since = cells["kind"].to_numpy(), cells["model_since"].to_numpy()
-    return Layout(kind, numbers, model_since, counts[..., 0], is_watched), counts[..., 1]
+    return Layout(kind, numbers, model_since, counts, is_watched), dated
 
 
-def _tracks(watched: Sequence[Watched], rows: pl.DataFrame) -> Iterator[Track]:
+def _tracks(
+    watched: Sequence[Watched], rows: pl.DataFrame, offsets: pl.DataFrame
+) -> Iterator[Track]:
     """Judges whose step was never measured cannot be compared, so each era starts afresh."""
-    ordered = rows.filter(pl.col("v") > 0).sort("series", "cell", "row", "judge_order")
-    for (position, _), own in ordered.partition_by("series", "era", as_dict=True).items():
-        one = watched[position]
+    parts = without_steps(rows, offsets).partition_by("series", "era", as_dict=True)
+    for (position, _), own in sorted(parts.items(), key=lambda part: (part[0][0], part[0][1] or 0)):
+        one, day, cell = watched[position], own["row"].to_numpy(), own["cell"].to_numpy()
+        order = np.argsort(cell * (day.max() + 1) + day)
         yield Track(
             position,
             {True: -1, False: 1, None: 0}[one.series.higher_is_better],
             one.series.primary,
-            own["row"].to_numpy(),
-            own["cell"].to_numpy(),
-            own.select(COLUMNS).cast(pl.Float64).to_numpy().T,
+            day[order],
+            cell[order],
+            np.stack([own[name].cast(pl.Float64).to_numpy()[order] for name in COLUMNS]),
             LEAST_COVERAGE_CHANGE * (one == COVERAGE),
         )
 

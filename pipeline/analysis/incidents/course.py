@@ -1,10 +1,12 @@
 """Once a series has fired: since when, where, until when, and what else moved with it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 
-from pipeline.analysis.incidents.evidence import Evidence
+from pipeline.analysis.incidents.evidence import Evidence, Span
 from pipeline.analysis.incidents.history import (
     BASELINE_DAYS,
     LEAST_CHANGE,
@@ -36,14 +38,41 @@ class Course:
     def measured_until(self) -> int:
         return min(self.last + 1, self.since + MEASURED_DAYS)
 
+    def later_by(self, days: int) -> Self:
+        return replace(self, since=self.since + days, last=self.last + days)
+
 
 def follow(
     track: Track, layout: Layout, fired: int, segment: int, sign: int
 ) -> tuple[Course, Shift]:
-    running = Evidence(track, layout)
+    """On the days around it alone, or each incident would cost a whole history."""
+    start, stop = track.remembered_from(fired - LONGEST_UNSEEN_DAYS), fired + 2 * MEASURED_DAYS
+    while True:
+        near = track.during(start, stop), layout.during(start, stop)
+        if found := _follow(*near, fired - start, segment, sign, stop >= len(layout.traffic)):
+            return found[0].later_by(start), found[1]
+        stop += 2 * (stop - start)
+
+
+def shares_in(course: Course, tracks: Iterable[Track], layout: Layout) -> dict[Track, Shift]:
+    """The tracks' moves in the same place and days, where they may have made one."""
+    start, stop = max(course.since - BASELINE_DAYS, 0), course.measured_until
+    here = course.later_by(-start), layout.during(start, stop)
+    return {
+        track: shift
+        for track in tracks
+        if track.last >= course.since and (shift := _share(track.during(start, stop), *here))
+    }
+
+
+def _follow(
+    track: Track, layout: Layout, fired: int, segment: int, sign: int, is_to_date: bool
+) -> tuple[Course, Shift] | None:
+    """None, if it takes later days to tell."""
+    running, frozen = Evidence(track, layout), None
     is_here = layout.holds(segment)
     ends = [end for cut, end in track.cuts if end < fired and is_here[layout.holds(cut)].any()]
-    earliest = max(fired - LONGEST_UNSEEN_DAYS, running.first + WEEK, *(end + 1 for end in ends))
+    earliest = max(fired - LONGEST_UNSEEN_DAYS, track.first + WEEK, *(end + 1 for end in ends))
     starts = np.arange(earliest, fired + 1)
     stop = fired + 1
     # The days after it fired sharpen the start and the place, which in turn sharpen the end.
@@ -51,27 +80,26 @@ def follow(
         begins = starts[running.days.size[starts, segment] > 0]
         begins = begins if begins.size else starts
         since = int(begins[(sign * running.span(begins, stop, segment).fit).argmax()])
-        frozen = Evidence(track, layout, frozen_at=since)
+        if not frozen or frozen.frozen_at != since:
+            frozen = Evidence(track, layout, frozen_at=since)
         segment = _place(frozen, layout, since, fired, stop, sign)
-        course = _course(frozen, layout, segment, since, fired)
+        last = _last_bad_day(frozen, segment, since, fired)
+        if last is None and track.until is not None and track.until < len(layout.traffic):
+            last = max(track.until, fired)  # a further fall ends with the incident around it
+        if last is None and not is_to_date:
+            return None
+        course = _course(layout, segment, since, fired, last)
         stop = max(course.measured_until, fired + 1)
-    return course, _shift(track, frozen, course)
+    measured = frozen.span(np.array([since]), course.measured_until, segment)
+    return course, _shift(track, measured, segment)
 
 
-def share_in(course: Course, track: Track, layout: Layout) -> Shift | None:
-    """The track's move in the same place and days, if it may have made one."""
-    # Only the days that matter, numbered from 0, or each incident would cost a whole history.
-    start, stop = max(course.since - BASELINE_DAYS, 0), course.measured_until
-    near = track.only((track.day >= start) & (track.day < stop))
-    if not near.day.size or course.since < near.day.min() + WEEK:
-        return None
-    near = replace(near, day=near.day - start)
-    layout = replace(
-        layout, traffic=layout.traffic[start:stop], model_since=layout.model_since - start
-    )
-    course = replace(course, since=course.since - start, last=course.last - start)
+def _share(track: Track, course: Course, layout: Layout) -> Shift | None:
     since, stop = course.since, course.measured_until
-    evidence = Evidence(near, layout, frozen_at=since)
+    is_in = layout.holds(course.segment)[track.cell] & (track.day >= since)
+    if not is_in.any() or since < track.first + WEEK:
+        return None
+    evidence = Evidence(track, layout, frozen_at=since)
     span = evidence.span(np.arange(since, stop), stop, course.segment)
     sign = track.bad_sign or np.sign(span.change[0])
     z, fit = sign * span.z[0], sign * span.fit
@@ -80,7 +108,7 @@ def share_in(course: Course, track: Track, layout: Layout) -> Shift | None:
     # One that clearly began days later is an incident of its own.
     if (z * fit[SAME_START_DAYS + 1 :].max(initial=0) / fit[0]) ** 2 > z**2 + LATER_BY:
         return None
-    return _shift(track, evidence, course)
+    return _shift(track, span, course.segment)
 
 
 def _place(frozen: Evidence, layout: Layout, since: int, fired: int, stop: int, sign: int) -> int:
@@ -97,11 +125,10 @@ def _place(frozen: Evidence, layout: Layout, since: int, fired: int, stop: int, 
     return int((fit * layout.is_watched * had_begun).round(6).argmax())
 
 
-def _course(frozen: Evidence, layout: Layout, segment: int, since: int, fired: int) -> Course:
+def _last_bad_day(frozen: Evidence, segment: int, since: int, fired: int) -> int | None:
     """It lasts until the days are back at the level from before it, however long that takes."""
-    newest = len(layout.traffic) - 1
     first = frozen.span(since, fired + 1, segment)
-    later = np.arange(fired + 1, newest + 1)
+    later = np.arange(fired + 1, len(frozen.change))
     days = frozen.span(later, later + 1, segment)
     # The first reading overstates the change: it fired by being extreme.
     size = max(abs(first.change) * 2 / 3, 1.5 * LEAST_CHANGE * np.sqrt(first.spread))
@@ -113,20 +140,26 @@ def _course(frozen: Evidence, layout: Layout, segment: int, since: int, fired: i
     for day, gain, n in zip(later, odds, days.n, strict=True):
         total = max(total + gain, 0)
         if total >= RECOVERED_AT:
-            return Course(segment, since, last, False)
+            return last
         if n and not total:
             last = int(day)
+    return None
+
+
+def _course(layout: Layout, segment: int, since: int, fired: int, last: int | None) -> Course:
+    if last is not None:
+        return Course(segment, since, last, False)
     # A model that was withdrawn cannot recover, but its trouble is over.
     last_used = int(np.flatnonzero(layout.traffic[:, segment])[-1])
     days_gone = layout.traffic[last_used + 1 :, WHOLE].astype(bool).sum()
     if days_gone >= WEEK:
         return Course(segment, since, max(last_used, fired), False)
-    return Course(segment, since, newest, True)
+    return Course(segment, since, len(layout.traffic) - 1, True)
 
 
-def _shift(track: Track, frozen: Evidence, course: Course) -> Shift:
-    span = frozen.span(course.since, course.measured_until, course.segment)
-    usual, change, error = float(span.usual), float(span.change), float(np.sqrt(span.variance))
-    return Shift(
-        track.series, course.segment or track.scope, usual, change, error, round(float(span.n))
+def _shift(track: Track, span: Span, segment: int) -> Shift:
+    """Over the first of the span's runs of days."""
+    usual, change, variance, n = (
+        float(a[0]) for a in (span.usual, span.change, span.variance, span.n)
     )
+    return Shift(track.series, segment or track.scope, usual, change, variance**0.5, round(n))

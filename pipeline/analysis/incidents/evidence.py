@@ -52,7 +52,7 @@ class Evidence:
 
     def __init__(self, track: Track, layout: Layout, frozen_at: int | None = None) -> None:
         self.days = days = residuals(track, layout, frozen_at)
-        self.first, self._is_frozen = int(track.day.min()), frozen_at is not None
+        self.first, self.frozen_at = track.first, frozen_at
         self._ends = baseline_ends(np.arange(len(days.n)), self.first, frozen_at).clip(
             max=len(days.n)
         )
@@ -72,22 +72,28 @@ class Evidence:
         means = (change, days.usual + rhythm.effect, spread, np.sqrt(days.doubt))
         terms = [weight, *(weight * term for term in means), days.n, has_data]
         terms += [weight**2 * sampling, weight**2 * per_unrest]
-        self._totals = np.pad(np.stack(terms, axis=2).cumsum(axis=0), ((1, 0), (0, 0), (0, 0)))
+        self._totals = np.zeros((len(terms), len(weight) + 1, weight.shape[1]))
+        np.cumsum(terms, axis=1, out=self._totals[:, 1:])
 
-    def changes(self, starts: Ints, stops: Ints, segments: Ints) -> tuple[Floats, Floats]:
-        """Of a `span`, only `change` and a lower limit of its variance: quick enough for all."""
-        totals = self._totals[..., [0, 1, -2]]
-        weight, change, sampling = (totals[stops, segments] - totals[starts, segments]).T
-        return divided(change, weight), divided(sampling, weight**2)
+    def changes(self, starts: Ints, stops: Ints) -> tuple[Floats, Floats, Floats]:
+        """Of a `span` in each segment: `change`, `spread` and a lower limit of `variance`.
+
+        It is quick enough for every run of days.
+        """
+        weight, change, spread, sampling = (
+            self._totals[i, stops] - self._totals[i, starts] for i in (0, 1, 3, -2)
+        )
+        return divided(change, weight), divided(spread, weight), divided(sampling, weight**2)
 
     def span(self, starts: Ints | int, stops: Ints | int, segments: Ints | int) -> Span:
         """Over the days from each start, up to but not including its stop."""
         starts, stops, segments = np.broadcast_arrays(starts, stops, segments)
-        sums = self._totals[stops, segments] - self._totals[starts, segments]
-        weight, *means, n, days, sampling, per_unrest = np.moveaxis(sums, -1, 0)
+        sums = self._totals[:, stops, segments] - self._totals[:, starts, segments]
+        weight, *means, n, days, sampling, per_unrest = sums
         change, usual, spread, step_error = (divided(mean, weight) for mean in means)
         # Days that are set against one frozen baseline all share its error.
-        shared = 1 + self._is_frozen * (days - 1) / self.baseline_days[starts, segments].clip(1)
+        is_frozen = self.frozen_at is not None
+        shared = 1 + is_frozen * (days - 1) / self.baseline_days[starts, segments].clip(1)
         return Span(
             change,
             usual,

@@ -1,6 +1,7 @@
 """The shapes that detection works on. Days, cells and segments are numbers here."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -12,6 +13,9 @@ Flags = NDArray[np.bool_]
 
 WEEK = 7
 BASELINE_DAYS = 8 * WEEK
+# No earlier day bears on a day's evidence. Unrest, rhythm and level each look one baseline further
+# back, and a spell one day.
+MEMORY_DAYS = 3 * BASELINE_DAYS + 1
 SAME_START_DAYS = 2  # starts that lie this close cannot be told apart
 # In standard deviations of one conversation. With enough traffic, any drift would be "significant".
 LEAST_CHANGE = 0.08
@@ -36,10 +40,14 @@ class Layout:
         inside: Flags = (self.segments == segment).any(axis=0) | (segment == WHOLE)
         return inside
 
+    def during(self, start: int, stop: int) -> Self:
+        """These days, numbered from 0."""
+        return replace(self, traffic=self.traffic[start:stop], model_since=self.model_since - start)
+
 
 @dataclass(frozen=True, eq=False)
 class Track:
-    """A stretch of one series that can be set against itself: a row for each day and cell."""
+    """A stretch of one series that can be set against itself: its rows, by cell and then day."""
 
     series: int
     bad_sign: int  # the direction that counts; 0 for both
@@ -50,13 +58,34 @@ class Track:
     least_change: float = 0.0
     scope: int = WHOLE  # the segment that all its rows lie in
     cuts: tuple[tuple[int, int], ...] = ()  # the segment and last day of each incident taken out
+    until: int | None = None  # for the piece of an incident that is over: that one's last day
 
     def only(self, rows: Flags) -> Self:
-        return replace(self, day=self.day[rows], cell=self.cell[rows], sums=self.sums[:, rows])
+        kept = np.flatnonzero(rows)
+        return replace(self, day=self.day[kept], cell=self.cell[kept], sums=self.sums.take(kept, 1))
+
+    def during(self, start: int, stop: int) -> Self:
+        """These days, numbered from 0."""
+        near = self.only((self.day >= start) & (self.day < stop))
+        cuts = tuple((segment, last - start) for segment, last in self.cuts if last >= start)
+        until = None if self.until is None else self.until - start
+        return replace(near, day=near.day - start, cuts=cuts, until=until)
+
+    def remembered_from(self, day: int) -> int:
+        """The days before this change nothing in the evidence from `day` on."""
+        return int(self.day.max(where=self.day <= day - MEMORY_DAYS, initial=self.first))
+
+    @cached_property
+    def first(self) -> int:
+        return int(self.day.min())
+
+    @cached_property
+    def last(self) -> int:
+        return int(self.day.max())
 
     @property
     def outlasts_a_week(self) -> bool:
-        return bool(self.day.size and np.ptp(self.day) >= WEEK)
+        return bool(self.day.size and self.last - self.first >= WEEK)
 
 
 @dataclass(frozen=True)

@@ -29,10 +29,13 @@ def merged(incidents: Iterable[Incident], layout: Layout) -> list[Incident]:
 
 
 def _is_same(old: Incident, new: Incident, layout: Layout) -> bool:
+    is_at_once = (
+        old.since - SAME_START_DAYS <= new.since <= max(old.since + SAME_START_DAYS, old.fired)
+    )
+    if not is_at_once and not 0 < new.since - old.last <= LULL_DAYS + 1:
+        return False
     old_moves, new_moves = ({(s.series, s.change > 0) for s in one.shifts} for one in (old, new))
     same_move = not old_moves.isdisjoint(new_moves)
     cells = (np.any([layout.holds(s.segment) for s in one.shifts], axis=0) for one in (old, new))
     same_traffic = np.logical_and(*cells).any()
-    if old.since - SAME_START_DAYS <= new.since <= max(old.since + SAME_START_DAYS, old.fired):
-        return bool(same_move or same_traffic)
-    return bool(same_move and same_traffic and 0 < new.since - old.last <= LULL_DAYS + 1)
+    return bool(same_move or same_traffic if is_at_once else same_move and same_traffic)

@@ -4,6 +4,7 @@ A shift in traffic mix then moves nothing. Each day meets only the days before i
 differences independent (they are recursive residuals) and lets no later day change an earlier one.
 """
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -55,22 +56,25 @@ def in_baseline(values: Floats, ends: Ints, every: int = 1) -> Floats:
 
 def residuals(track: Track, layout: Layout, frozen_at: int | None = None) -> Residuals:
     """From the day `frozen_at`, the baseline takes in no more days."""
-    first, shape = int(track.day.min()), layout.traffic.shape
-    ends = baseline_ends(track.day, first, frozen_at)
-    kind = layout.kind[track.cell]
-    of_kind, of_cell = _baselines(track, kind, ends), _baselines(track, track.cell, ends)
+    days, shape = np.arange(len(layout.traffic)), layout.traffic.shape
+    ends = baseline_ends(days, track.first, frozen_at).clip(max=len(days))
+    kinds, kind_row = _by_kind(track, layout)
+    of_kind = _baselines(kinds, layout.kind[kinds.cell], ends)
+    of_cell = _baselines(track, track.cell, ends)
     # A model is set against itself, or routing more to a better one would make it look worse.
     # A new one has no past, and must be as good as those that it joins.
     arrival = layout.model_since[track.cell]
-    is_new = (arrival >= first + WEEK) & (ends < arrival + NEW_MODEL_DAYS)
-    pooled = _spread(_baselines(track, np.zeros_like(kind), ends))
-    by_kind = _terms(track, of_kind, _on_the_day(track, kind), pooled)
-    by_model = _terms(track, np.where(is_new, of_kind, of_cell), track.sums[1], pooled)
-    agent, intent, model = track.day * shape[1] + layout.segments[:, track.cell]
-    places = ((track.day * shape[1], by_kind), (agent, by_kind), (intent, by_kind))
+    is_new = (arrival >= track.first + WEEK) & (ends[track.day] < arrival + NEW_MODEL_DAYS)
+    of_cell[:, is_new] = of_kind[:, kind_row[is_new]]
+    pooled = pooled_spread(kinds, ends)
+    by_kind, by_model = _terms(kinds, of_kind, pooled), _terms(track, of_cell, pooled)
+    agent, intent = kinds.day * shape[1] + layout.segments[:2].take(kinds.cell, 1)
+    model = track.day * shape[1] + layout.segments[2, track.cell]
+    places = ((kinds.day * shape[1], by_kind), (agent, by_kind), (intent, by_kind))
     totals = np.zeros((len(by_kind), layout.traffic.size))
     for place, terms in (*places, (model, by_model)):
-        totals += [np.bincount(place, term, layout.traffic.size) for term in terms]
+        for total, term in zip(totals, terms, strict=True):
+            total += np.bincount(place, term, len(total))
     weight, change, usual, n, squares, spread, spread_now, doubt, segment_doubt = totals.reshape(
         -1, *shape
     )
@@ -86,22 +90,36 @@ def residuals(track: Track, layout: Layout, frozen_at: int | None = None) -> Res
     )
 
 
+def pooled_spread(track: Track, ends: Ints) -> Floats:
+    """By day: the variance of one conversation, over all of its baseline."""
+    daily = np.stack([np.bincount(track.day, sums, len(ends)) for sums in track.sums[:5]], axis=1)
+    return _spread(in_baseline(daily, ends).T)
+
+
+def median(values: Floats, fewest: int) -> Floats:
+    """Along the last axis, of those that are known."""
+    known = (~np.isnan(values)).sum(axis=-1, keepdims=True)
+    middle = np.concatenate([(known - 1) // 2, known // 2], axis=-1)
+    medians = np.take_along_axis(np.sort(values), middle, axis=-1).mean(axis=-1)
+    return np.where(known[..., 0] >= fewest, medians, np.nan)
+
+
 def divided(top: Floats, bottom: Floats) -> Floats:
     """0 where there is nothing to divide by."""
     quotient: Floats = top / np.where(bottom > 0, bottom, np.inf)
     return quotient
 
 
-def _terms(track: Track, baseline: Floats, today: Floats, pooled: Floats) -> list[Floats]:
+def _terms(track: Track, baseline: Floats, pooled: Floats) -> list[Floats]:
     u, v, uu, uv, vv, n = track.sums[:6]
     weight = baseline[1]
     usual, size = divided(baseline[0], weight), divided(weight**2, baseline[4])
-    spread = (size * _spread(baseline) + BORROWED_CONVERSATIONS * pooled) / (
+    spread = (size * _spread(baseline) + BORROWED_CONVERSATIONS * pooled[track.day]) / (
         size - 1 + BORROWED_CONVERSATIONS
     )
     # Mantel and Haenszel's weights: a kind with little history counts for little.
-    share = np.where(size >= FEWEST_IN_BASELINE, weight / (weight + today), 0)
-    baseline_error = divided(v * today, size)
+    share = np.where(size >= FEWEST_IN_BASELINE, weight / (weight + v), 0)
+    baseline_error = divided(v * v, size)
     squares = share**2 * (vv + baseline_error)
     distance = np.maximum(uu - 2 * usual * uv + usual**2 * vv, 0)
     return [
@@ -122,17 +140,20 @@ def _spread(sums: Floats) -> Floats:
     return divided(np.maximum(uu - 2 * mean * uv + mean**2 * vv, 0), vv)
 
 
+def _by_kind(track: Track, layout: Layout) -> tuple[Track, Ints]:
+    """The sums of each kind and day, under one of its cells; and each row's place among them."""
+    keys = layout.kind[track.cell] * (track.last + 1) + track.day
+    _, one, place = np.unique(keys, return_index=True, return_inverse=True)
+    sums = np.stack([np.bincount(place, column) for column in track.sums])
+    return replace(track, day=track.day[one], cell=track.cell[one], sums=sums), place
+
+
 def _baselines(track: Track, group: Ints, ends: Ints) -> Floats:
-    """For each row, the sums of its group over the baseline that stops before its `ends`."""
-    origin = group * (int(ends.max()) + int(track.day.max()) + 1)
-    order = np.argsort(origin + track.day, kind="stable")
-    keys = (origin + track.day)[order]
-    totals = np.pad(track.sums[:, order].cumsum(axis=1), ((0, 0), (1, 0)))
-    start, stop = (np.searchsorted(keys, origin + d.clip(0)) for d in (ends - BASELINE_DAYS, ends))
-    sums: Floats = totals[:, stop] - totals[:, start]
+    """For each row, the sums of its group over its baseline. Rows come by group and then day."""
+    origin, ends = group * (len(ends) + 1), ends[track.day]
+    limits = np.stack([(ends - BASELINE_DAYS).clip(0), ends])
+    start, stop = np.searchsorted(origin + track.day, origin + limits)
+    totals = np.zeros((len(track.sums), len(group) + 1))
+    track.sums.cumsum(axis=1, out=totals[:, 1:])
+    sums: Floats = totals.take(stop, 1) - totals.take(start, 1)
     return sums
-
-
-def _on_the_day(track: Track, group: Ints) -> Floats:
-    _, place = np.unique(track.day * (group.max() + 1) + group, return_inverse=True)
-    return np.bincount(place, track.sums[1])[place].astype(float)

@@ -2,6 +2,8 @@
 
 Each one's days are then cut out of every series that it moved. So it fires once, and stays out of
 the baseline. The piece that was cut out is watched on its own, for a further fall.
+
+A track that was cut is read on only as far as the search has come, since it may soon be cut again.
 """
 
 from collections.abc import Iterator, Sequence
@@ -10,10 +12,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.special import ndtri
 
-from pipeline.analysis.incidents.course import MEASURED_DAYS, Course, follow, share_in
+from pipeline.analysis.incidents.bunching import unbunched
+from pipeline.analysis.incidents.course import MEASURED_DAYS, Course, follow, shares_in
 from pipeline.analysis.incidents.evidence import Evidence
 from pipeline.analysis.incidents.history import (
+    BASELINE_DAYS,
     LEAST_CHANGE,
+    MEMORY_DAYS,
     WEEK,
     WHOLE,
     Floats,
@@ -22,6 +27,7 @@ from pipeline.analysis.incidents.history import (
     Shift,
     Track,
 )
+from pipeline.analysis.incidents.residuals import divided
 
 WINDOWS = (1, 2, 3, 5, 7, 14)  # a sharp fall shows in a day; a slight one needs two weeks
 FEWEST_BASELINE_DAYS = 5
@@ -46,12 +52,26 @@ class _Firing:
     sign: int
 
 
+@dataclass(frozen=True)
+class _Unread:
+    """The days of a track that are next to be searched."""
+
+    day: int
+    days: int
+    chance = -1.0  # before any firing of its day
+
+
 def incidents(tracks: Sequence[Track], layout: Layout) -> Iterator[Incident]:
-    tracks = [track for track in tracks if track.outlasts_a_week]
+    tracks = [unbunched(track) for track in tracks if track.outlasts_a_week]
     limits = _limits(tracks, layout)
-    watched = {track: _first_firing(track, layout, limits) for track in tracks}
+    watched: dict[Track, _Firing | _Unread | None]
+    watched = dict.fromkeys(tracks, _Unread(0, len(layout.traffic)))
     while firings := [(track, firing) for track, firing in watched.items() if firing]:
         lead, firing = min(firings, key=lambda pair: (pair[1].day, pair[1].chance))
+        if isinstance(firing, _Unread):
+            watched[lead] = _read_on(lead, layout, limits, firing)
+            continue
+        watched = {t: due for t, due in watched.items() if t.last >= firing.day - MEMORY_DAYS}
         course, shift = follow(lead, layout, firing.day, firing.segment, firing.sign)
         shifts = {lead: shift}
         if firing.sign != -lead.bad_sign:
@@ -65,23 +85,21 @@ def incidents(tracks: Sequence[Track], layout: Layout) -> Iterator[Incident]:
             del watched[track]
             for part in _cut(track, layout, course, firing.day, int(np.sign(shift.change))):
                 if part.outlasts_a_week:
-                    watched[part] = _first_firing(part, layout, limits)
+                    watched[part] = _Unread(course.since, BASELINE_DAYS)
 
 
 def _with_the_rest(
     course: Course, lead: Track, own: Shift, tracks: Sequence[Track], layout: Layout, fired: int
 ) -> tuple[Course, dict[Track, Shift]]:
     """Every track that may have moved. The one that shows the incident best tells its course."""
-
-    def shares(course: Course) -> dict[Track, Shift]:
-        return {t: shift for t in tracks if (shift := share_in(course, t, layout))}
-
-    shifts = {lead: own} | {t: shift for t, shift in shares(course).items() if t is not lead}
+    shares = shares_in(course, tracks, layout)
+    shifts = {lead: own} | {track: shift for track, shift in shares.items() if track is not lead}
     best = max(shifts, key=lambda track: shifts[track].z - LUCK * (track is lead))
-    if best is not lead and shifts[best].z >= CLEARLY_MOVED and fired >= best.day.min() + WEEK:
+    if best is not lead and shifts[best].z >= CLEARLY_MOVED and fired >= best.first + WEEK:
         sign = int(np.sign(shifts[best].change))
         better, shift = follow(best, layout, fired, course.segment, sign)
-        if lead in (moved := shares(better)):
+        moved = shares if better == course else shares_in(better, tracks, layout)
+        if lead in moved:
             return better, {best: shift} | moved
     return course, shifts
 
@@ -103,26 +121,40 @@ def _limits(tracks: Sequence[Track], layout: Layout) -> dict[bool, Floats]:
     return {p: tiers[is_segment + int(not p)] * layout.is_watched for p in (True, False)}
 
 
-def _first_firing(track: Track, layout: Layout, limits: dict[bool, Floats]) -> _Firing | None:
-    evidence = Evidence(track, layout)
+def _read_on(
+    track: Track, layout: Layout, limits: dict[bool, Floats], unread: _Unread
+) -> _Firing | _Unread | None:
+    """The first firing on these days, else the days after them, if it has any."""
+    day, end = max(unread.day, track.first + WEEK), track.last + 1
+    if day >= end:
+        return None
+    start, stop = track.remembered_from(day - WINDOWS[-1]), min(day + unread.days, end)
+    evidence = Evidence(track.during(start, stop), layout.during(start, stop))
     limit = limits[track.is_primary] / (1 if track.bad_sign else 2)
-    is_ready = (evidence.days.size > 0) & (
-        evidence.baseline_days[:, [WHOLE]] >= FEWEST_BASELINE_DAYS
-    )
-    is_ready[: evidence.first + WEEK] = False
-    day, segment = (np.tile(axis, len(WINDOWS)) for axis in np.nonzero(is_ready & (limit > 0)))
-    start = (day + 1 - np.repeat(WINDOWS, len(day) // len(WINDOWS))).clip(evidence.first + WEEK)
-    change, variance = evidence.changes(start, day + 1, segment)
-    could = np.abs(change) > -ndtri(limit)[segment] * np.sqrt(variance)
-    start, day, segment = start[could], day[could], segment[could]
-    span = evidence.span(start, day + 1, segment)
-    least = np.maximum(LEAST_CHANGE * np.sqrt(span.spread), track.least_change)
+    if firing := _first_firing(evidence, day - start, limit, track.least_change):
+        return replace(firing, day=firing.day + start)
+    return _Unread(stop, 4 * unread.days)
+
+
+def _first_firing(
+    evidence: Evidence, earliest: int, limit: Floats, least_change: float
+) -> _Firing | None:
+    days = np.arange(earliest, len(evidence.change))
+    starts = (days + 1 - np.array(WINDOWS)[:, None]).clip(evidence.first + WEEK)
+    change, spread, variance = evidence.changes(starts, days[None] + 1)
+    is_ready = (evidence.days.size[days] > 0) & (limit > 0)
+    is_ready &= evidence.baseline_days[days, WHOLE, None] >= FEWEST_BASELINE_DAYS
+    is_large = np.abs(change) >= np.maximum(LEAST_CHANGE * np.sqrt(spread), least_change)
+    could = is_ready & is_large & (divided(np.abs(change), np.sqrt(variance)) > -ndtri(limit))
+    window, day, segment = np.nonzero(could)
+    span = evidence.span(starts[window, day], days[day] + 1, segment)
     chance = span.chance
-    firing = np.flatnonzero((chance <= limit[segment]) & (np.abs(span.change) >= least))
+    firing = np.flatnonzero(chance <= limit[segment])
     if not firing.size:
         return None
     i = firing[np.lexsort((chance[firing], day[firing]))[0]]
-    return _Firing(int(day[i]), float(chance[i]), int(segment[i]), int(np.sign(span.change[i])))
+    sign = int(np.sign(span.change[i]))
+    return _Firing(int(days[day[i]]), float(chance[i]), int(segment[i]), sign)
 
 
 def _cut(track: Track, layout: Layout, course: Course, fired: int, sign: int) -> list[Track]:
@@ -133,4 +165,5 @@ def _cut(track: Track, layout: Layout, course: Course, fired: int, sign: int) ->
     # The start is an estimate, so only the later days are surely at the new level.
     piece = track.only(is_in & (track.day > fired))
     scope = course.segment or track.scope
-    return [rest, replace(piece, bad_sign=track.bad_sign or sign, scope=scope)]
+    until = course.last if course.last + 1 < len(layout.traffic) else track.until
+    return [rest, replace(piece, bad_sign=track.bad_sign or sign, scope=scope, until=until)]

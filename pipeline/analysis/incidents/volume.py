@@ -6,6 +6,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from pipeline.analysis.incidents.history import WEEK, WHOLE, Flags, Floats, Incident, Layout, Shift
+from pipeline.analysis.incidents.residuals import median
 
 VOLUME = -1  # in place of a series' number
 WEEKS = 4
@@ -37,7 +38,7 @@ def volume_incidents(counts: Floats, layout: Layout) -> Iterator[Incident]:
     # On the scale of square roots, a count's own noise is about 1/2 whatever its size.
     surprise = np.abs(np.sqrt(counts) - np.sqrt(usual))
     earlier = np.pad(surprise, ((WEEKS * WEEK, 0), (0, 0)), constant_values=np.nan)[:-1]
-    noise = np.fmax(1.5 * _median(sliding_window_view(earlier, WEEKS * WEEK, axis=0), 1), 0.6)
+    noise = np.fmax(1.5 * median(sliding_window_view(earlier, WEEKS * WEEK, axis=0), 1), 0.6)
     for segment in np.setdiff1d(np.flatnonzero(layout.is_watched), layout.segments[-1]):
         own = counts[:, segment], usual[:, segment], noise[:, segment]
         for since, fired, last, ongoing in _spells(*own, is_whole=segment == WHOLE):
@@ -49,15 +50,17 @@ def _spells(
     counts: Floats, usual: Floats, noise: Floats, is_whole: bool
 ) -> Iterator[tuple[int, int, int, bool]]:
     low, high, limit = (FALLEN, RISEN, FIRES_AT) if is_whole else (SILENT, np.inf, SEGMENT_FIRES_AT)
+    days = np.flatnonzero((usual >= 1) & ~np.isnan(counts))
+    shares = counts[days] / usual[days]
+    ways = np.where(shares <= low, -1, shares >= high)
     run: list[int] = []
-    sign, quiet_until = 0, {-1: -1, 1: -1}
-    for day in map(int, np.flatnonzero((usual >= 1) & ~np.isnan(counts))):
-        share = counts[day] / usual[day]
-        way = -1 if share <= low else int(share >= high)
-        run, sign = [*run, day] if way == sign else [day], way
+    quiet_until = {-1: -1, 1: -1}
+    for i in np.flatnonzero(ways):
+        day, way = int(days[i]), int(ways[i])
+        run = [*run, day] if i and way == ways[i - 1] else [day]
         # One odd day is a holiday or a short export, unless nothing came at all.
-        is_blackout = is_whole and share <= SILENT
-        if not way or run[0] <= quiet_until[way] or (len(run) < 2 and not is_blackout):
+        is_blackout = is_whole and shares[i] <= SILENT
+        if run[0] <= quiet_until[way] or (len(run) < 2 and not is_blackout):
             continue
         if abs(np.sqrt(counts[run].sum()) - np.sqrt(usual[run].sum())) < limit * noise[run[0]]:
             continue
@@ -115,12 +118,4 @@ def _usual(counts: Floats, fewest_weeks: int) -> Floats:
     """The median of the same weekday in the weeks before."""
     days = np.arange(len(counts))[:, None] - WEEK * np.arange(1, WEEKS + 1)
     padded = np.concatenate([counts, np.full_like(counts[:1], np.nan)])
-    return _median(np.moveaxis(padded[days.clip(-1)], 1, -1), fewest_weeks)
-
-
-def _median(values: Floats, fewest: int) -> Floats:
-    """Along the last axis, of those that are known."""
-    known = (~np.isnan(values)).sum(axis=-1, keepdims=True)
-    middle = np.concatenate([(known - 1) // 2, known // 2], axis=-1)
-    medians = np.take_along_axis(np.sort(values), middle, axis=-1).mean(axis=-1)
-    return np.where(known[..., 0] >= fewest, medians, np.nan)
+    return median(np.moveaxis(padded[days.clip(-1)], 1, -1), fewest_weeks)

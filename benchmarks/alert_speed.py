@@ -1,0 +1,90 @@
+"""CPU time to find the alerts in simulated daily sums: long, wide, troubled and erratic ones.
+
+uv run python -m benchmarks.alert_speed [NAME…]
+"""
+
+import sys
+import time
+from dataclasses import dataclass, replace
+
+import numpy as np
+import polars as pl
+from scipy.special import ndtri
+
+from benchmarks.alert_traffic import FIRST_DAY
+from pipeline.analysis.incidents.alerts import findings
+from pipeline.analysis.judge_steps import offsets
+from pipeline.model.alert import Watched
+from pipeline.model.series import Series
+
+TROUBLE_RATES = (0.3, 0.15, 0.08, 0.05, 0.02)
+
+
+@dataclass(frozen=True)
+class Shape:
+    days: int = 365
+    per_day: int = 2750
+    series: int = 20
+    agents: int = 4
+    models: int = 2
+    intents: int = 3
+    copies: int = 1  # of each conversation, under other users on the same day
+    unrest: float = 0.0  # the standard deviation of a day's own quality
+    outage_every: int = 0  # days; each takes one agent down for two
+
+
+SHAPES = {
+    "calm": Shape(),
+    "calm, 3 years": Shape(days=3 * 365),
+    "100 series": Shape(series=100),
+    "outages": Shape(outage_every=7),
+    "outages, 3 years": Shape(outage_every=7, days=3 * 365),
+    "copies": Shape(copies=55),
+    "copies, 3 years": Shape(copies=55, days=3 * 365),
+    "wild days": Shape(unrest=0.5),
+    "50,000 cells": Shape(agents=50, models=10, intents=100),
+}
+
+
+def simulate(shape, seed=0):
+    """The arguments of `findings`. Each series is a rate of trouble that follows one quality."""
+    rng = np.random.default_rng(seed)
+    day = np.repeat(np.arange(shape.days), shape.per_day // shape.copies)
+    sizes = {"agent": shape.agents, "model": shape.models, "opening_intent": shape.intents}
+    picks = {name: rng.integers(size, size=len(day)) for name, size in sizes.items()}
+    quality = rng.standard_normal(len(day)) + rng.normal(0, shape.unrest, shape.days)[day]
+    if every := shape.outage_every:
+        is_down = picks["agent"] == rng.integers(shape.agents, size=shape.days)[day // every]
+        quality -= is_down & (day % every < 2) & (day >= 28)
+    keys = np.ravel_multi_index((day, *picks.values()), (shape.days, *sizes.values()))
+    _, one_of, cell, n = np.unique(keys, True, True, True)
+    traffic = pl.DataFrame({"day": day, **picks})[one_of].with_columns(
+        pl.col(*sizes).cast(pl.String),
+        day=pl.lit(FIRST_DAY) + pl.duration(days="day"),
+        n=n * shape.copies,
+    )
+    sums, n, u = [], pl.col("n").cast(pl.Float64), pl.col("u")
+    for i in range(shape.series):
+        cut = np.sqrt(2) * ndtri(TROUBLE_RATES[i % len(TROUBLE_RATES)])
+        troubles = np.bincount(cell, quality + rng.standard_normal(len(day)) < cut) * shape.copies
+        own = traffic.with_columns(u=troubles, series=pl.lit(i, pl.Int32), judge_order=0)
+        sums.append(own.with_columns(n=n, v=n, uu=u, uv=u, vv=n))
+    rate = Series("", "signal", higher_is_better=False)
+    watched = [Watched(replace(rate, metric=f"s{i}", primary=i < 3)) for i in range(shape.series)]
+    versions = sums[0].select("series", "judge_order").clear()
+    steps = versions.with_columns(earlier_order=0, n=0, mean=0.0, variance=0.0)
+    return watched, pl.concat(sums), offsets(versions, steps), traffic.with_columns(dated="n")
+
+
+def main():
+    print("History | rows of sums | alerts | CPU seconds")
+    for name in sys.argv[1:] or SHAPES:
+        project = simulate(SHAPES[name])
+        start = time.process_time()
+        found = findings(*project)
+        seconds = time.process_time() - start
+        print(f"{name} | {len(project[1]):,} | {len(found)} | {seconds:.1f}", flush=True)
+
+
+if __name__ == "__main__":
+    main()
