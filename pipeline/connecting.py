@@ -14,7 +14,7 @@ from pipeline.project import Project
 from pipeline.settings_file import draft_with_judge, save_judge_settings
 from pipeline.store.runs import finish_run, spend_of_run, start_run
 
-KEY_VARIABLE = "CHATGAUGE_JUDGE_KEY"
+PASTED_KEY_VARIABLE = "CHATGAUGE_JUDGE_KEY"
 
 _INVENTED: list[Message] = [
     {"role": "user", "content": "How many days are in a week?"},
@@ -31,7 +31,7 @@ def connect_judge(project: Project, model: str, base_url: str, key: str) -> None
     fields = {"model": model, "base_url": base_url, "api_key_env": variable}
     draft = draft_with_judge(project, **fields)
     if key and not (variable := draft.settings.judge.key_variable):
-        fields["api_key_env"] = variable = KEY_VARIABLE
+        fields["api_key_env"] = variable = PASTED_KEY_VARIABLE
         draft = draft_with_judge(project, **fields)
     with project.only_run():
         pasted = {variable: key} if key and variable else {}

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from pipeline.cli.options import JsonOption, ProjectOption, open_project, project_folder
+from pipeline.cli.options import JsonOption, ProjectOption, open_existing
 from pipeline.model.errors import ChatgaugeError
 
 if TYPE_CHECKING:
@@ -26,7 +26,7 @@ def batch(context: typer.Context, project: ProjectOption = None) -> None:
 @app.command()
 def submit(context: typer.Context, project: ProjectOption = None) -> None:
     """Collect what has ended, then send what is pending."""
-    opened = _open(context, project)
+    opened = open_existing(context, project)
     from pipeline.jobs.batches import commands as batches
 
     _do(opened, batches.submit, sent="Submitted", then="batch collect")
@@ -35,7 +35,7 @@ def submit(context: typer.Context, project: ProjectOption = None) -> None:
 @app.command()
 def collect(context: typer.Context, project: ProjectOption = None) -> None:
     """Save the results of batches that have ended. chatgauge run does so too."""
-    opened = _open(context, project)
+    opened = open_existing(context, project)
     from pipeline.jobs.batches import commands as batches
 
     _do(opened, batches.collect)
@@ -47,7 +47,7 @@ def list_(context: typer.Context, json: JsonOption = False, project: ProjectOpti
     from pipeline.cli.output import print_json, print_table, show
     from pipeline.jobs.batches.listing import list_batches
 
-    opened = _open(context, project)
+    opened = open_existing(context, project)
     listed, zone = list_batches(opened), opened.settings.zone
     if json:
         print_json(listed)
@@ -78,7 +78,7 @@ def cancel(
     """Stop batches. What they finished is kept, and the rest is pending again."""
     if bool(ids) == every:
         raise typer.BadParameter("Give the ids of batches, or --all.")
-    opened = _open(context, project)
+    opened = open_existing(context, project)
     from pipeline.jobs.batches import commands as batches
 
     _do(opened, partial(batches.cancel, ids=ids or None))
@@ -93,7 +93,7 @@ def write(
     """Write what is pending as a request file, to submit by hand."""
     if not file.parent.is_dir():
         raise ChatgaugeError(f"There is no folder {file.parent}.")
-    opened = _open(context, project)
+    opened = open_existing(context, project)
     from pipeline.jobs.batches import commands as batches
 
     _do(opened, partial(batches.write, path=file), sent="Wrote", then="batch read RESULTS…")
@@ -111,16 +111,10 @@ def read(
     """Save the results of a batch that was submitted by hand."""
     if missing := [file for file in files if not file.is_file()]:
         raise ChatgaugeError(f"There is no file {missing[0]}.")
-    opened = _open(context, project)
+    opened = open_existing(context, project)
     from pipeline.jobs.batches import commands as batches
 
     _do(opened, partial(batches.read, paths=files, keep_open=keep_open))
-
-
-def _open(context: typer.Context, option: Path | None) -> "Project":
-    if not (folder := project_folder(context, option)).is_dir():
-        raise ChatgaugeError(f"There is no project at {folder}.")
-    return open_project(context, option)
 
 
 def _do(project: "Project", job: Callable[..., "Account"], sent: str = "", then: str = "") -> None:

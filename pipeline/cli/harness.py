@@ -11,13 +11,12 @@ from pipeline.cli.options import (
     ProjectOption,
     ToOption,
     date_filters,
-    open_project,
-    project_folder,
+    open_existing,
 )
 from pipeline.model.errors import ChatgaugeError
 
 if TYPE_CHECKING:
-    from pipeline.project import Project
+    pass
 
 app = typer.Typer(
     name="harness",
@@ -56,7 +55,7 @@ def freeze(
     from pipeline.cli.output import say, show
     from pipeline.jobs.harness.freeze import freeze as freeze_goldset
 
-    days, opened = date_filters(first, last), _open(context, project)
+    days, opened = date_filters(first, last), open_existing(context, project)
     goldset, earlier = freeze_goldset(opened, name, days.first_day, days.last_day, metrics or ())
     show(
         f"Froze {name}: {goldset.conversations:,} conversations with {goldset.labels:,} labels "
@@ -110,7 +109,7 @@ def run(
     usual = EXEMPLAR_VARIANTS if exemplars else DEFAULT_VARIANTS
     settings = read_variants(variants) if variants else usual
     _check_variant(variant, list(settings))
-    opened = _open(context, project)
+    opened = open_existing(context, project)
     with opened.only_run(), progress_display() as progress:
         plan = make_plan(opened, name, settings, budget, call_limit)
         if dry_run:
@@ -137,7 +136,7 @@ def report(
     from pipeline.cli.outputs import harness as output
     from pipeline.reports.harness.report import harness_report
 
-    result = harness_report(_open(context, project), name)
+    result = harness_report(open_existing(context, project), name)
     _check_variant(variant, [one.name for one in result.variants])
     output.print_report(result, as_json)
     output.enforce(result, min_kappa, min_exact, variant)
@@ -151,14 +150,7 @@ def list_(
     from pipeline.cli.outputs.harness import print_goldsets
     from pipeline.reports.harness.goldsets import list_goldsets
 
-    print_goldsets(list_goldsets(_open(context, project)), as_json)
-
-
-def _open(context: typer.Context, option: Path | None) -> "Project":
-    """Not `open_view`: the harness has no use for the warehouse."""
-    if not (folder := project_folder(context, option)).is_dir():
-        raise ChatgaugeError(f"There is no project at {folder}.")
-    return open_project(context, option)
+    print_goldsets(list_goldsets(open_existing(context, project)), as_json)
 
 
 def _check_variant(variant: str | None, names: list[str]) -> None:

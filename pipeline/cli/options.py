@@ -47,12 +47,16 @@ def open_project(context: typer.Context, option: Path | None) -> "Project":
     return Project(project_folder(context, option))
 
 
+def open_existing(context: typer.Context, option: Path | None) -> "Project":
+    if not (folder := project_folder(context, option)).is_dir():
+        raise ChatgaugeError(f"There is no project at {folder}.")
+    return open_project(context, option)
+
+
 def open_view(context: typer.Context, option: Path | None) -> "View":
     from pipeline.reports.view import View
 
-    if not (folder := project_folder(context, option)).is_dir():
-        raise ChatgaugeError(f"There is no project at {folder}.")
-    return View(open_project(context, option))
+    return View(open_existing(context, option))
 
 
 def date_filters(first: datetime | None, last: datetime | None) -> Filters:

@@ -11,13 +11,13 @@ from pydantic import BaseModel, ValidationError
 
 from pipeline.judge.batch_lines import ENDPOINT
 from pipeline.judge.client import JudgeClient
+from pipeline.judge.reply import quoted
 from pipeline.model.errors import ChatgaugeError
 from pipeline.model.settings import JudgeSettings
 
 M = TypeVar("M", bound=BaseModel)
 
 CLOCK_SKEW = timedelta(days=1)
-_QUOTED_CHARS = 200
 
 
 class BatchApiError(ChatgaugeError):
@@ -55,7 +55,7 @@ class RemoteBatch(BaseModel):
     @property
     def reason(self) -> str | None:
         first = self.errors.data[0].message if self.errors and self.errors.data else None
-        return first and first[:_QUOTED_CHARS].rstrip(". ")
+        return first and quoted(first)
 
 
 class _Page(BaseModel):
@@ -128,7 +128,7 @@ class BatchApi:
 
     def _call(self, call: Awaitable[Any]) -> bytes:
         async def content() -> bytes:
-            return bytes((await call).content)
+            return self._client.without_key((await call).content)
 
         try:
             return self._loop.run(content())

@@ -6,14 +6,13 @@ from typing import Any, Final
 from pydantic import BaseModel, ValidationError
 from pydantic_core import to_json
 
-from pipeline.judge.reply import Fault, Reply, read_completion, status_fault
+from pipeline.judge.reply import Fault, Reply, quoted, read_completion, status_fault
 
 ENDPOINT: Final = "/v1/chat/completions"
 MOST_REQUESTS = 50_000
 MOST_BYTES = 200_000_000
 
 _NOT_RUN = ("batch_expired", "batch_cancelled")
-_QUOTED_CHARS = 200
 
 
 class _Response(BaseModel):
@@ -41,9 +40,7 @@ class Result(BaseModel):
         known = status_fault(400, error.message, error.code)
         if known.remedy != "give_up":
             return Reply(fault=known)
-        return Reply(
-            fault=Fault(f"The request failed: {said[:_QUOTED_CHARS].rstrip('. ')}", "give_up")
-        )
+        return Reply(fault=Fault(f"The request failed: {quoted(said)}", "give_up"))
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,6 @@ import os
 import re
 from collections.abc import Mapping
 from contextlib import suppress
-from ipaddress import ip_address
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -14,10 +13,12 @@ from pipeline.judge.budget import Tokens
 from pipeline.judge.reply import Fault, Prompt, Reply, read_completion, status_fault
 from pipeline.model.errors import ChatgaugeError
 from pipeline.model.settings import JudgeSettings
+from pipeline.model.team_settings import is_loopback
 
 ALTERNATIVE_TOKENS = 5
 
 _FIRST_WITH_BREAKPOINTS = (5, 6)
+_SHORTEST_SECRET = 16  # local servers take a key such as "x", which any reply may hold
 
 
 def request_body(settings: JudgeSettings, prompt: Prompt, schema: dict[str, Any]) -> dict[str, Any]:
@@ -79,6 +80,11 @@ class JudgeClient:
             )
         return read_completion(content, sum(len(message["content"] or "") for message in prompt))
 
+    def without_key(self, content: bytes) -> bytes:
+        """A batch's errors come inside a good reply, and may repeat the key too."""
+        key = (self._key or "").encode()
+        return content.replace(key, b"[KEY]") if len(key) >= _SHORTEST_SECRET else content
+
     def fault_of(self, error: openai.APIError) -> Fault:
         if isinstance(error, openai.APITimeoutError):
             seconds = self._settings.timeout_seconds
@@ -112,13 +118,6 @@ def _api_key(settings: JudgeSettings) -> str | None:
         )
         raise ChatgaugeError(f"{named} holds no key")
     url = urlsplit(settings.base_url)
-    if url.scheme == "http" and not _is_this_machine(url.hostname or ""):
+    if url.scheme == "http" and not is_loopback(url.hostname or ""):
         raise ChatgaugeError("A key is never sent to another machine over plain HTTP; use https")
     return key
-
-
-def _is_this_machine(host: str) -> bool:
-    try:
-        return ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"

@@ -83,9 +83,14 @@ def read_completion(body: bytes | str, prompt_chars: int) -> Reply:
     return Reply(text, tokens, fault, logprobs or (), said.tool_calls or ())
 
 
+def quoted(said: str) -> str:
+    """A server's or a model's words, cut to end a sentence of ours."""
+    return said[:_QUOTED_CHARS].rstrip(". ")
+
+
 def status_fault(status: int, said: str, codes: str = "", wait: float | None = None) -> Fault:
     """`said` is the server's message, and `codes` its error's code and type."""
-    reason = f"HTTP {status}: {said[:_QUOTED_CHARS].rstrip('. ')}"
+    reason = f"HTTP {status}: {quoted(said)}"
     if status == 401:
         # The server's own words are left out: they quote part of the key.
         return Fault("The server refused the key (HTTP 401); check api_key_env", "stop")
@@ -105,7 +110,7 @@ def _fault(choice: _Choice, tokens: Tokens | None, prompt_chars: int) -> Fault |
         return Fault("The server cut the prompt short; raise its context size", "shorten")
     if choice.message.refusal or choice.finish_reason == "content_filter":
         said = choice.message.refusal or "content filter"
-        return Fault(f"The model refused: {said[:_QUOTED_CHARS].rstrip('. ')}", "retry")
+        return Fault(f"The model refused: {quoted(said)}", "retry")
     if choice.finish_reason == "length":
         return Fault("The reply was cut off at max_output_tokens or the context's end", "retry")
     if not (choice.message.content or "").strip() and not choice.message.tool_calls:

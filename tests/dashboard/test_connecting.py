@@ -5,7 +5,7 @@ import os
 import fastexcel
 import pytest
 
-from pipeline.connecting import KEY_VARIABLE, connect_judge
+from pipeline.connecting import PASTED_KEY_VARIABLE, connect_judge
 from pipeline.export.tables import as_file, frame_of_cells
 from pipeline.model.errors import ChatgaugeError
 from pipeline.project import Project
@@ -17,7 +17,7 @@ KEY = "pasted-key-0123456789"
 
 @pytest.fixture
 def project(workspace, monkeypatch):
-    monkeypatch.setenv(KEY_VARIABLE, "")  # so that it is put back afterwards
+    monkeypatch.setenv(PASTED_KEY_VARIABLE, "")  # so that it is put back afterwards
     workspace.load([chat("c1")])
     return Project(workspace.folder)
 
@@ -36,7 +36,7 @@ def test_a_judge_that_does_not_answer_changes_nothing(project, judge_server):
     with pytest.raises(ChatgaugeError, match="refused the key"):
         connect_judge(project, "test-model", judge_server.url, KEY)
     assert Project(project.folder).settings == project.settings
-    assert not os.environ[KEY_VARIABLE]
+    assert not os.environ[PASTED_KEY_VARIABLE]
 
 
 def test_one_servers_key_does_not_follow_the_judge_to_another(project, judge_server):
