@@ -1,7 +1,10 @@
 import inspect
 import re
+from functools import cache
 
 import pytest
+import typer.main
+from threadpoolctl import threadpool_limits
 
 from tests.support.browser import CHROMIUM, chromium
 from tests.support.engines import SWITCH, switch_engines, switch_in_child_processes
@@ -26,6 +29,14 @@ def _engines_of_the_switch(tmp_path_factory):
     if SWITCH:
         switch_engines()
         switch_in_child_processes(tmp_path_factory.mktemp("switch"))
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _without_waste():
+    """Each core has a test process, so BLAS threads only spin. One parser serves all commands."""
+    with threadpool_limits(1), pytest.MonkeyPatch.context() as patch:
+        patch.setattr(typer.main, "get_command", cache(typer.main.get_command))
+        yield
 
 
 @pytest.fixture(autouse=True)

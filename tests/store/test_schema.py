@@ -1,5 +1,3 @@
-import importlib
-import pkgutil
 import sqlite3
 from contextlib import closing
 from zoneinfo import ZoneInfo
@@ -8,27 +6,30 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
-from pipeline import store
 from pipeline.model.errors import ChatgaugeError
 from pipeline.store.database import Store
+from pipeline.store.schema import every_table
 from pipeline.store.tables import metadata
 
 UTC = ZoneInfo("UTC")
 
 
 def test_the_migrations_build_exactly_the_declared_tables(tmp_path):
-    for module in pkgutil.iter_modules(store.__path__):  # each declares its own tables
-        importlib.import_module(f"pipeline.store.{module.name}")
+    every_table()  # loads the modules that declare them
     with Store(tmp_path / "store.sqlite", UTC).read() as connection:
         assert compare_metadata(MigrationContext.configure(connection), metadata) == []
 
 
-def test_a_store_from_a_newer_release_is_refused(tmp_path):
-    Store(path := tmp_path / "store.sqlite", UTC)
-    with closing(sqlite3.connect(path)) as connection, connection:
+def test_a_store_from_a_newer_release_is_refused_untouched(tmp_path):
+    Store(path := tmp_path / "store.sqlite", UTC).disconnect()
+    with closing(sqlite3.connect(path)) as connection:
         connection.execute("UPDATE alembic_version SET version_num = '9999'")
+        connection.commit()
+        connection.execute("PRAGMA journal_mode=DELETE")  # which opening would change
+    before = path.read_bytes()
     with pytest.raises(ChatgaugeError, match="newer chatgauge"):
         Store(path, UTC)
+    assert path.read_bytes() == before
 
 
 def test_a_damaged_store_gets_a_plain_message(tmp_path):
