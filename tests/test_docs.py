@@ -37,6 +37,19 @@ def test_links_lead_somewhere_and_settings_are_valid(page):
         parse_settings(settings)
 
 
+def test_the_architecture_names_every_package():
+    text = (ROOT / "docs/architecture.md").read_text(encoding="utf-8")
+    parts = [*ROOT.glob("pipeline/[!_]*.py"), *ROOT.glob("pipeline/*/__init__.py")]
+    names = [path.parent.name if path.stem == "__init__" else path.stem for path in parts]
+    assert [name for name in names if f"`{name}`" not in text] == []
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_source_files_that_a_page_names_exist(page):
+    paths = re.findall(r"`(\w+/[\w/]+\.py)`", page.read_text(encoding="utf-8"))
+    assert [p for p in paths if not ((ROOT / p).exists() or (ROOT / "pipeline" / p).exists())] == []
+
+
 def test_every_setting_in_the_template_is_valid():
     template = (ROOT / "pipeline/settings_template.toml").read_text(encoding="utf-8")
     body = template.split("\n", 1)[1]

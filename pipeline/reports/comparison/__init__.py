@@ -1,1 +1,1 @@
-"""The parts of a comparison. `reports.compare` puts them together."""
+"""The parts of a comparison. `report.py` puts them together."""
