@@ -14,12 +14,12 @@ from pipeline.prepare.signals.measure import measure
 
 
 def prepare(batch: Sequence[Raw], key: Key, privacy: PrivacySettings) -> list[Prepared]:
-    prepared = []
-    for raw in batch:
-        masked = _mask(raw, key, privacy)
-        adds_nothing = raw.stored == [masked]
-        prepared.append(Prepared(masked, measure(masked.conversation), raw.origin, adds_nothing))
-    return prepared
+    # Two passes are faster than one: each step's tables stay in the processor's cache.
+    all_masked = [_mask(raw, key, privacy) for raw in batch]
+    return [
+        Prepared(masked, measure(masked.conversation), raw.origin, raw.stored == [masked])
+        for raw, masked in zip(batch, all_masked, strict=True)
+    ]
 
 
 def warm_up() -> None:

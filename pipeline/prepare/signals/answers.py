@@ -18,7 +18,7 @@ _AFTER_A_PARTICIPLE = word_set("to for from at on in and it your the just with p
 
 
 def asks(said: Passage) -> bool:
-    return not _ASKING.isdisjoint(said.cues) or QUESTION in said.words
+    return QUESTION in said.words or not _ASKING.isdisjoint(said.cues)
 
 
 def is_a_question(said: Passage) -> bool:

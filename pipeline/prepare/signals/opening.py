@@ -1,6 +1,5 @@
 """The user's first words that say what they came for."""
 
-import re
 from collections.abc import Iterable
 
 from pipeline.prepare.privacy.folding import WORD, fold
@@ -15,13 +14,12 @@ _PLEASANTRIES = FUNCTION_WORDS | word_set("""
     name help need want like question questions quick problem issue trouble assistance assist
     ask wondering hoping get got ve ll buenas buenos dias tardes noches guten tag morgen abend
     bonsoir salut bom boa dia tarde noite buongiorno buonasera salve""")
-_SPACES = re.compile(r"\s+")
 
 
 def opening(user_messages: Iterable[str]) -> str:
     first, kept, substance = "", [], 0
     for message in user_messages:
-        text = _SPACES.sub(" ", message.lstrip()[: 4 * LONGEST]).strip()
+        text = " ".join(message.lstrip()[: 4 * LONGEST].split())
         first = first or text
         words = WORD.findall(fold(PLACEHOLDER.sub("", text)))
         # Chinese and Japanese have no spaces: count two characters as a word.

@@ -29,14 +29,15 @@ _ERROR_KEYS = (
 _SUCCESS_KEYS = ("ok", "success", "succeeded")
 _STATUS_KEYS = ("status", "status_code", "statusCode", "code")
 _FAILED_STATUSES = ("error", "failed", "failure", "fail", "timeout")
-_ANY_KEY = re.compile(r'(?i:error|exception)|"(?:ok|succe|status|code)')
+_OTHER_KEY = re.compile('"(?:ok|succe|status|code)')
 
 
 def reports_failure(result: str) -> bool:
     result = result.strip()
     if not result.startswith("{"):
         return bool(_FAILED_TEXT.match(result[:200])) and not _NONE_FAILED.match(result)
-    if not _ANY_KEY.search(result):
+    lowered = result.lower()
+    if "error" not in lowered and "exception" not in lowered and not _OTHER_KEY.search(result):
         return False
     try:
         fields = json.loads(result)
