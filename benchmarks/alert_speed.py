@@ -13,7 +13,7 @@ from scipy.special import ndtri
 
 from benchmarks.alert_traffic import FIRST_DAY
 from pipeline.analysis.incidents.alerts import findings
-from pipeline.analysis.judge_steps import offsets
+from pipeline.analysis.judge_steps import NO_OFFSETS
 from pipeline.model.alert import Watched
 from pipeline.model.series import Series
 
@@ -71,9 +71,7 @@ def simulate(shape, seed=0):
         sums.append(own.with_columns(n=n, v=n, uu=u, uv=u, vv=n))
     rate = Series("", "signal", higher_is_better=False)
     watched = [Watched(replace(rate, metric=f"s{i}", primary=i < 3)) for i in range(shape.series)]
-    versions = sums[0].select("series", "judge_order").clear()
-    steps = versions.with_columns(earlier_order=0, n=0, mean=0.0, variance=0.0)
-    return watched, pl.concat(sums), offsets(versions, steps), traffic.with_columns(dated="n")
+    return watched, pl.concat(sums), NO_OFFSETS, traffic.with_columns(dated="n")
 
 
 def main():

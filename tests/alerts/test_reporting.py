@@ -1,8 +1,12 @@
-from pipeline.jobs.alert_cache import remembered
-from pipeline.jobs.publish import current_manifest
+import polars as pl
+from polars.testing import assert_frame_equal
+
+from pipeline.jobs.alert_cache import forget_alerts, remembered
+from pipeline.jobs.publish import current_manifest, warehouse_folder
 from pipeline.model.alert import Watched
 from pipeline.model.series import Series
 from pipeline.project import Project
+from pipeline.reports.alerts import history
 from tests.alerts.conftest import A_DAY, DAYS, day, traffic
 
 
@@ -81,3 +85,33 @@ def test_alerts_are_kept_until_the_facts_change(calm):
     assert (kept(), kept(), len(derived)) == (turns, turns, 1)
     calm.import_rows("surveys", [("a-1-1", 9)])
     assert (kept(), len(derived)) == (turns, 2)
+
+
+def test_a_label_has_its_own_day_read_again_and_starts_no_search(troubled, hook, monkeypatch):
+    # With a judge, a label outside the sample asks for a verdict.
+    troubled.use_judge(hook, "daily_sample = 1")
+    troubled.import_rows("verdicts", [("a-0-0", "utility", 1, "their-judge")])
+    before, read, real = listed(troubled), [], history.watched_sums
+    monkeypatch.setattr(history, "watched_sums", lambda *a: read.extend(a[-1]) or real(*a))
+    monkeypatch.delattr(history, "findings")
+    troubled.import_rows("labels", [(f"a-5-{n}", "utility", 1, "Tester") for n in range(A_DAY)])
+    assert (listed(troubled), [str(one) for one in read]) == (before, [day(5)])
+
+
+def test_the_kept_daily_sums_equal_those_read_afresh(calm):
+    def kept():
+        calm.json("report", "alerts")
+        [path] = warehouse_folder(Project(calm.folder)).glob("alerts-sums-*")
+        return path, pl.read_parquet(path)
+
+    def of_users(days):
+        chats = traffic(days, batch="b")
+        return [one | {"user_id": f"u{n % 50}"} for n, one in enumerate(chats)]
+
+    # A new day, of other users, settles whether those of a week before came back.
+    calm.load(of_users(range(8, DAYS)))
+    calm.load([*traffic([DAYS]), *traffic([2], failing=True, batch="late")])
+    path, in_steps = kept()
+    forget_alerts(Project(calm.folder))
+    path.write_bytes(b"damaged")
+    assert_frame_equal(in_steps, kept()[1], check_row_order=False)

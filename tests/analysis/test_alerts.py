@@ -7,8 +7,10 @@ import numpy as np
 import polars as pl
 import pytest
 
+from benchmarks import alert_speed
 from benchmarks.alert_traffic import FIRST_DAY, WATCHED, World, simulate
 from benchmarks.alerts import QUARTER, RESTLESS, WARM_UP, days_until, fired_on, with_drop
+from pipeline.analysis.estimates import SUMS
 from pipeline.analysis.incidents.alerts import findings
 from pipeline.analysis.judge_steps import shifted
 
@@ -92,6 +94,27 @@ def test_a_lasting_drop_never_becomes_the_baseline():
 def test_a_further_fall_is_a_new_alert(steady):
     found = after(steady, (0.4, between(20, 60)), (0.6, between(45, 60)))
     assert found == [("utility", "all", 20, None), ("utility", "all", 45, None)]
+
+
+def test_a_further_fall_recovers_with_the_incident_around_it():
+    project = simulate(replace(SMALL, days=90), 1)
+    found = after(project, (0.4, between(20, 60)), (0.8, between(40, 60)))
+    assert found == [("utility", "all", 20, 60), ("utility", "all", 40, 60)]
+
+
+def test_each_of_many_incidents_in_a_long_history_is_found():
+    spells = [(40, 42), (100, 101), (230, 520), (560, 563), (640, 641)]
+    project = alert_speed.simulate(alert_speed.Shape(days=650, per_day=200, series=1), seed=1)
+    found = after(project, *((-0.3, between(*days)) for days in spells))
+    assert found == [("s0", "all", *days) for days in spells]
+
+
+def test_conversations_that_come_in_bunches_count_for_less_and_an_outage_still_shows():
+    watched, sums, offsets, traffic = simulate(World(days=120, per_day=50), 1)
+    copied = sums.with_columns(pl.col("n", *SUMS) * 55)
+    project = watched, copied, offsets, traffic.with_columns(pl.col("n", "dated") * 55)
+    assert len(findings(*project)) <= 2
+    assert after(project, (1.5, between(80, 82))) == [("utility", "all", 80, 82)]
 
 
 def test_a_second_outage_is_not_hidden_by_the_first(steady):

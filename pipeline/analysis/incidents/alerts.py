@@ -18,6 +18,7 @@ from pipeline.analysis.incidents.history import (
     Track,
 )
 from pipeline.analysis.incidents.merging import merged
+from pipeline.analysis.incidents.residuals import totals_by
 from pipeline.analysis.incidents.search import incidents
 from pipeline.analysis.incidents.volume import VOLUME, partial_days, volume_incidents
 from pipeline.analysis.judge_steps import without_steps
@@ -103,10 +104,10 @@ def _layout(
     """With the dated conversations by day and segment."""
     numbers = cells.select(f"{column}_number" for column in DIMENSIONS).to_numpy().T
     day, cell = traffic["row"].to_numpy(), traffic["cell"].to_numpy()
+    places = (day * len(segments) + np.stack([np.full_like(day, WHOLE), *numbers[:, cell]])).ravel()
     shape = day.max() + 1, len(segments)
-    places = day * len(segments) + np.stack([np.full_like(day, WHOLE), *numbers[:, cell]])
     counts, dated = (
-        sum(np.bincount(place, traffic[name], np.prod(shape)) for place in places).reshape(shape)
+        totals_by(places, np.resize(traffic[name], len(places)), shape[0] * shape[1]).reshape(shape)
         for name in ("n", "dated")
     )
     is_watched = np.array([segment is not None for segment in segments])

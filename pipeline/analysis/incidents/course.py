@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import cache, partial
 from typing import Self
 
 import numpy as np
@@ -69,7 +70,7 @@ def _follow(
     track: Track, layout: Layout, fired: int, segment: int, sign: int, is_to_date: bool
 ) -> tuple[Course, Shift] | None:
     """None, if it takes later days to tell."""
-    running, frozen = Evidence(track, layout), None
+    running, frozen_at = Evidence(track, layout), cache(partial(Evidence, track, layout))
     is_here = layout.holds(segment)
     ends = [end for cut, end in track.cuts if end < fired and is_here[layout.holds(cut)].any()]
     earliest = max(fired - LONGEST_UNSEEN_DAYS, track.first + WEEK, *(end + 1 for end in ends))
@@ -80,8 +81,7 @@ def _follow(
         begins = starts[running.days.size[starts, segment] > 0]
         begins = begins if begins.size else starts
         since = int(begins[(sign * running.span(begins, stop, segment).fit).argmax()])
-        if not frozen or frozen.frozen_at != since:
-            frozen = Evidence(track, layout, frozen_at=since)
+        frozen = frozen_at(since)
         segment = _place(frozen, layout, since, fired, stop, sign)
         last = _last_bad_day(frozen, segment, since, fired)
         if last is None and track.until is not None and track.until < len(layout.traffic):

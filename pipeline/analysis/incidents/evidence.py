@@ -52,7 +52,7 @@ class Evidence:
 
     def __init__(self, track: Track, layout: Layout, frozen_at: int | None = None) -> None:
         self.days = days = residuals(track, layout, frozen_at)
-        self.first, self.frozen_at = track.first, frozen_at
+        self.first, self._is_frozen = track.first, frozen_at is not None
         self._ends = baseline_ends(np.arange(len(days.n)), self.first, frozen_at).clip(
             max=len(days.n)
         )
@@ -92,8 +92,7 @@ class Evidence:
         weight, *means, n, days, sampling, per_unrest = sums
         change, usual, spread, step_error = (divided(mean, weight) for mean in means)
         # Days that are set against one frozen baseline all share its error.
-        is_frozen = self.frozen_at is not None
-        shared = 1 + is_frozen * (days - 1) / self.baseline_days[starts, segments].clip(1)
+        shared = 1 + self._is_frozen * (days - 1) / self.baseline_days[starts, segments].clip(1)
         return Span(
             change,
             usual,

@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from pipeline.analysis.incidents.history import (
     BASELINE_DAYS,
@@ -74,7 +75,7 @@ def residuals(track: Track, layout: Layout, frozen_at: int | None = None) -> Res
     totals = np.zeros((len(by_kind), layout.traffic.size))
     for place, terms in (*places, (model, by_model)):
         for total, term in zip(totals, terms, strict=True):
-            total += np.bincount(place, term, len(total))
+            total += totals_by(place, term, len(total))
     weight, change, usual, n, squares, spread, spread_now, doubt, segment_doubt = totals.reshape(
         -1, *shape
     )
@@ -92,7 +93,7 @@ def residuals(track: Track, layout: Layout, frozen_at: int | None = None) -> Res
 
 def pooled_spread(track: Track, ends: Ints) -> Floats:
     """By day: the variance of one conversation, over all of its baseline."""
-    daily = np.stack([np.bincount(track.day, sums, len(ends)) for sums in track.sums[:5]], axis=1)
+    daily = np.stack([totals_by(track.day, sums, len(ends)) for sums in track.sums[:5]], axis=1)
     return _spread(in_baseline(daily, ends).T)
 
 
@@ -102,6 +103,10 @@ def median(values: Floats, fewest: int) -> Floats:
     middle = np.concatenate([(known - 1) // 2, known // 2], axis=-1)
     medians = np.take_along_axis(np.sort(values), middle, axis=-1).mean(axis=-1)
     return np.where(known[..., 0] >= fewest, medians, np.nan)
+
+
+def totals_by(place: Ints, values: ArrayLike, places: int) -> Floats:
+    return np.bincount(place, values, places).astype(float, copy=False)
 
 
 def divided(top: Floats, bottom: Floats) -> Floats:
@@ -144,7 +149,7 @@ def _by_kind(track: Track, layout: Layout) -> tuple[Track, Ints]:
     """The sums of each kind and day, under one of its cells; and each row's place among them."""
     keys = layout.kind[track.cell] * (track.last + 1) + track.day
     _, one, place = np.unique(keys, return_index=True, return_inverse=True)
-    sums = np.stack([np.bincount(place, column) for column in track.sums])
+    sums = np.stack([totals_by(place, column, len(one)) for column in track.sums])
     return replace(track, day=track.day[one], cell=track.cell[one], sums=sums), place
 
 

@@ -62,7 +62,7 @@ class _Unread:
 
 
 def incidents(tracks: Sequence[Track], layout: Layout) -> Iterator[Incident]:
-    tracks = [unbunched(track) for track in tracks if track.outlasts_a_week]
+    tracks = unbunched([track for track in tracks if track.outlasts_a_week], len(layout.traffic))
     limits = _limits(tracks, layout)
     watched: dict[Track, _Firing | _Unread | None]
     watched = dict.fromkeys(tracks, _Unread(0, len(layout.traffic)))

@@ -1,18 +1,20 @@
-"""The alerts that the published facts hold. They are found once for each publishing."""
+"""The alerts that the published facts hold. They are found anew only if the daily sums change."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from datetime import timedelta
+from datetime import date, timedelta
+from functools import partial
+from typing import cast
 
 import polars as pl
 
 from pipeline.analysis.estimates import SUMS
 from pipeline.analysis.incidents.alerts import findings
 from pipeline.analysis.incidents.history import WEEK
-from pipeline.analysis.judge_steps import offsets, pooled
-from pipeline.jobs.alert_cache import remembered
+from pipeline.analysis.judge_steps import NO_OFFSETS, offsets, pooled
+from pipeline.jobs.alert_cache import remembered, remembered_by_day
 from pipeline.model.alert import CONVERSATIONS, COVERAGE, Finding, Place, Watched
-from pipeline.model.series import Series
+from pipeline.model.series import RETURN_DAYS, Series
 from pipeline.reports.summary import trend_points
 from pipeline.reports.view import View
 from pipeline.warehouse.queries.alert_examples import worst_conversations
@@ -34,9 +36,8 @@ class History:
 
 
 def history(view: View) -> History:
-    return remembered(
-        view.project, view.warehouse.manifest, "history", History, lambda: _derive(view)
-    )
+    source = view.warehouse.manifest, view.project.settings.better
+    return remembered(view.project, source, "history", History, lambda: _derive(view))
 
 
 def days_around(view: View, found: Finding) -> pl.DataFrame:
@@ -46,19 +47,21 @@ def days_around(view: View, found: Finding) -> pl.DataFrame:
     traffic = daily_traffic(view.warehouse, place)
     if move.watched == CONVERSATIONS:
         return traffic.group_by("day").agg(n=pl.sum("dated")).sort("day")
-    sums = pooled(_sums(view, [move.watched], place, traffic), ["day"])
+    sums = watched_sums(view.warehouse, [move.watched], place, _due_by(traffic))
+    sums = pooled(_with_unjudged_days(sums, [move.watched], traffic), ["day"])
     return trend_points(move.watched.series, sums.rename({"day": "period"}))
 
 
 def _derive(view: View) -> History:
-    traffic = daily_traffic(view.warehouse, Place())
+    manifest, read = view.warehouse.manifest, partial(daily_traffic, view.warehouse, Place())
+    traffic = remembered_by_day(view.project, manifest.recipe, "traffic", manifest.stamps, read)
     if (day_count := traffic["day"].n_unique()) <= WEEK:
         return History([], {}, day_count)
     watched = _watched(view)
-    sums = _sums(view, watched, Place(), traffic)
+    sums = _with_unjudged_days(_daily_sums(view, watched, traffic), watched, traffic)
     days = dict(sums.group_by("series").agg(pl.n_unique("day")).iter_rows())
     inputs = sums, _judge_offsets(view, watched), traffic
-    # A saved label publishes anew, but seldom changes these. Their last digits vary by run.
+    # A saved label publishes anew, but changes none of these. Their last digits vary by run.
     source = watched, [f.cast({pl.Float64: pl.Float32}).hash_rows().sum() for f in inputs]
     found = remembered(
         view.project, source, "findings", list[Finding], lambda: findings(watched, *inputs)
@@ -91,6 +94,8 @@ def _watched(view: View) -> list[Watched]:
 
 
 def _judge_offsets(view: View, watched: Sequence[Watched]) -> pl.DataFrame:
+    if view.judges["metric"].is_unique().all():
+        return NO_OFFSETS  # to look for steps would read every verdict
     parts = [view.judge_offsets([one.series for one in watched if not one.choice])]
     for position, one in enumerate(watched):
         if one.choice:
@@ -101,18 +106,37 @@ def _judge_offsets(view: View, watched: Sequence[Watched]) -> pl.DataFrame:
     return pl.concat(parts)
 
 
-def _sums(
-    view: View, watched: Sequence[Watched], place: Place, traffic: pl.DataFrame
+def _daily_sums(view: View, watched: Sequence[Watched], traffic: pl.DataFrame) -> pl.DataFrame:
+    """Only the days that were published anew are read, and those that are still settling."""
+    manifest, newest = view.warehouse.manifest, _newest(traffic)
+    settled = max(RETURN_DAYS + 1, DAYS_TO_JUDGE)
+    states = {
+        day: f"{stamp} {min((newest - day).days, settled)}"
+        for day, stamp in manifest.stamps.items()
+    }
+    source = manifest.recipe, [one.name for one in watched]
+    read = partial(watched_sums, view.warehouse, watched, Place(), _due_by(traffic))
+    return remembered_by_day(view.project, source, "sums", states, read)
+
+
+def _newest(traffic: pl.DataFrame) -> date:
+    return cast(date, traffic["day"].max())
+
+
+def _due_by(traffic: pl.DataFrame) -> date:
+    return _newest(traffic) - timedelta(DAYS_TO_JUDGE)
+
+
+def _with_unjudged_days(
+    sums: pl.DataFrame, watched: Sequence[Watched], traffic: pl.DataFrame
 ) -> pl.DataFrame:
-    due_by = traffic["day"].sort()[-1] - timedelta(DAYS_TO_JUDGE)
-    sums = watched_sums(view.warehouse, watched, place, due_by)
     if COVERAGE not in watched:
         return sums
     # Imported verdicts that stop coming leave no pending cells, only days without any.
     position, day = watched.index(COVERAGE), pl.col("day")
     judged = sums.filter(series=position)
     has_verdicts = day.is_in(judged["day"].implode())
-    unjudged = traffic.filter(day > judged["day"].min(), day <= due_by, ~has_verdicts)
+    unjudged = traffic.filter(day > judged["day"].min(), day <= _due_by(traffic), ~has_verdicts)
     # Only the usual share of such a day was due: a thin sample misses a day by chance.
     n = pl.col("n") * judged["n"].sum() / max(traffic.filter(has_verdicts)["n"].sum(), 1)
     none_answered = {**dict.fromkeys(SUMS, pl.lit(0.0)), "n": n, "v": n, "vv": n}

@@ -1,11 +1,22 @@
 """The daily sums that alerts are found in. One user's conversations of a day are one cluster."""
 
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Sequence
 from datetime import date
-from typing import Any
+from typing import Any, NamedTuple
 
 import polars as pl
-from sqlalchemy import ColumnElement, Double, FromClause, Integer, case, cast, func, select
+from sqlalchemy import (
+    ColumnElement,
+    Double,
+    FromClause,
+    Integer,
+    Subquery,
+    case,
+    cast,
+    func,
+    select,
+)
 
 from pipeline.analysis.estimates import SUMS
 from pipeline.model.alert import COVERAGE, EVERYTHING, Place, Watched
@@ -18,51 +29,74 @@ from pipeline.warehouse.tables import conversation_facts, rating_facts
 CELL = ("day", "agent", "model", "opening_intent")
 
 _c, _r = conversation_facts.c, rating_facts.c
-_Terms = tuple[ColumnElement[Any], ColumnElement[Any]]
 _is_verdict = _r.source == "judge", _r.is_primary
 
 
-def inside(table: FromClause, place: Place) -> list[ColumnElement[bool]]:
-    """An intent is the one that was read from the opening, which the model could not affect."""
+class _Term(NamedTuple):
+    series: pl.Expr
+    score: ColumnElement[Any]
+    weight: ColumnElement[Any] | None = None  # 1
+
+
+def inside(table: FromClause, place: Place, only: Sequence[date] = ()) -> list[ColumnElement[bool]]:
+    """An intent is the one that was read from the opening, which the model could not affect.
+
+    With `only`, just these of its days.
+    """
     segment = place.segment
     name = "opening_intent" if segment.dimension == "intent" else segment.dimension
     part = [] if name == EVERYTHING else [dimension(table, name) == segment.value]
-    return [*within(table, Filters(place.first, place.last)), *part]
+    days = [table.c.day.in_(only)] if only else []
+    return [*within(table, Filters(place.first, place.last)), *part, *days]
 
 
-def daily_traffic(warehouse: Warehouse, place: Place) -> pl.DataFrame:
+def daily_traffic(warehouse: Warehouse, place: Place, only: Sequence[date] = ()) -> pl.DataFrame:
     cell = [dimension(conversation_facts, name) for name in CELL]
     counts = func.count().label("n"), func.count(_c.started_at).label("dated")
     return warehouse.fetch(
-        select(*cell, *counts).where(*inside(conversation_facts, place)).group_by(*cell)
+        select(*cell, *counts).where(*inside(conversation_facts, place, only)).group_by(*cell)
     )
 
 
 def watched_sums(
-    warehouse: Warehouse, watched: Sequence[Watched], place: Place, due_by: date
+    warehouse: Warehouse,
+    watched: Sequence[Watched],
+    place: Place,
+    due_by: date,
+    only: Sequence[date] = (),
 ) -> pl.DataFrame:
     """By CELL, `judge_order` and `series`, a position in `watched`.
 
     A cell that is pending counts against the judge's coverage only on days up to `due_by`.
     """
-    signals = {s.key: signal_value(s) for s in SIGNALS}
-    of_conversations: dict[int, _Terms] = {}
-    parts = []
+    conversations, ratings = (inside(t, place, only) for t in (conversation_facts, rating_facts))
+    signal_values = {s.key: signal_value(s) for s in SIGNALS}
+    parts, signals = [], []
+    scores: dict[str, dict[str, int]] = defaultdict(dict)  # positions, by source and metric
+    choices: dict[str, list[_Term]] = defaultdict(list)  # by metric
     for position, one in enumerate(watched):
+        series = pl.lit(position)
         if one == COVERAGE:
-            parts.append(_coverage(warehouse, position, place, due_by))
+            shares = _answered(due_by, conversations, ratings)
+            parts.append(_sums(warehouse, shares, [_Term(series, shares.c.share)]))
         elif one.series.source == "signal":
-            of_conversations[position] = signals[one.series.key], cast(1, Double)
+            signals.append(_Term(series, signal_values[one.series.key]))
+        elif one.choice:
+            got = cast(_r.value == one.choice, Integer)
+            choices[one.series.metric].append(_Term(series, got, _r.weight))
         else:
-            score = cast(_r.value == one.choice, Integer) if one.choice else _r.score
-            counted = _r.source == one.series.source, _r.metric == one.series.metric, _r.weight > 0
-            terms = {position: (score, _r.weight)}
-            parts.append(
-                _sums(warehouse, rating_facts, terms, *counted, *inside(rating_facts, place))
-            )
-    if of_conversations:
-        where = inside(conversation_facts, place)
-        parts.append(_sums(warehouse, conversation_facts, of_conversations, *where))
+            scores[one.series.source][one.series.metric] = position
+
+    def rated(source: str, metrics: list[str], terms: list[_Term]) -> pl.DataFrame:
+        counted = _r.source == source, _r.metric.in_(metrics), _r.weight > 0
+        return _sums(warehouse, rating_facts, terms, *counted, *ratings)
+
+    for source, positions in scores.items():
+        series = pl.col("metric").replace_strict(positions, return_dtype=pl.Int32)
+        parts.append(rated(source, [*positions], [_Term(series, _r.score, _r.weight)]))
+    parts += [rated("judge", [metric], terms) for metric, terms in choices.items()]
+    if signals:
+        parts.append(_sums(warehouse, conversation_facts, signals, *conversations))
     return pl.concat(parts, how="vertical_relaxed")
 
 
@@ -88,41 +122,50 @@ def choice_steps(warehouse: Warehouse, metric: str, choice: str) -> pl.DataFrame
     )
 
 
-def _coverage(warehouse: Warehouse, position: int, place: Place, due_by: date) -> pl.DataFrame:
+def _answered(
+    due_by: date,
+    conversations: Sequence[ColumnElement[bool]],
+    ratings: Sequence[ColumnElement[bool]],
+) -> Subquery:
+    """For each conversation that went to the judge, the `share` of its cells with an answer."""
     keys = _r[(*CELL, "user_key", "conversation_id")]
     answered = cast(_r.status.in_(["scored", "not_applicable"]), Integer)
-    conversations = (
+    # A label on an old conversation asks for a verdict too, which is not late.
+    labelled = select(_c.id).where(_c.judge_due == "labelled", *conversations)
+    is_late = (_r.day <= due_by) & _r.conversation_id.not_in(labelled)
+    return (
         select(*keys, func.avg(answered).label("share"))
-        .where(*_is_verdict, (_r.status != "pending") | (_r.day <= due_by))
-        .where(*inside(rating_facts, place))
+        .where(*_is_verdict, (_r.status != "pending") | is_late, *ratings)
         .group_by(*keys)
         .subquery()
     )
-    return _sums(warehouse, conversations, {position: (conversations.c.share, cast(1, Double))})
 
 
 def _sums(
     warehouse: Warehouse,
     table: FromClause,
-    terms: Mapping[int, _Terms],
+    terms: Sequence[_Term],
     *where: ColumnElement[bool],
 ) -> pl.DataFrame:
-    """Each of `terms` is a score and its weight. All are summed in one pass over the table."""
+    """All terms are summed in one pass over the table."""
     keys = [dimension(table, name) for name in CELL]
-    keys += [table.c.judge_order] if "judge_order" in table.c else []
+    keys += [_r.metric, _r.judge_order] if table is rating_facts else []
     own = []
-    for i, (score, weight) in terms.items():
-        weights = case((score.is_not(None), weight))
-        own += [func.count(score).label(f"n{i}"), func.sum(score * weight).label(f"u{i}")]
-        own.append(func.sum(weights).label(f"v{i}"))
+    for i, (_, score, weight) in enumerate(terms):
+        own.append(func.count(score).label(f"n{i}"))
+        if weight is None:
+            own.append(func.sum(score).label(f"u{i}"))
+        else:
+            own.append(func.sum(score * weight).label(f"u{i}"))
+            own.append(func.sum(case((score.is_not(None), weight))).label(f"v{i}"))
     users = select(*keys, *own).where(*where).group_by(*keys, table.c.user_key).subquery().c
     groups = [users[key.name] for key in keys]
     sums = [
         total.label(f"{total.name}{i}")
-        for i in terms
+        for i in range(len(terms))
         for total in (
             func.sum(users[f"n{i}"]).label("n"),
-            *ratio_sums(users[f"u{i}"], users[f"v{i}"]),
+            *ratio_sums(users[f"u{i}"], users.get(f"v{i}", cast(users[f"n{i}"], Double))),
         )
     ]
     wide = warehouse.fetch(select(*groups, *sums).group_by(*groups))
@@ -132,7 +175,7 @@ def _sums(
             *CELL,
             *(pl.col(f"{name}{i}").cast(pl.Float64).alias(name) for name in ("n", *SUMS)),
             judge_order=judge.fill_null(0),
-            series=pl.lit(i, pl.Int32),
+            series=term.series.cast(pl.Int32),
         ).filter(pl.col("n") > 0)
-        for i in terms
+        for i, term in enumerate(terms)
     )
