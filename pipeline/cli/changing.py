@@ -99,13 +99,13 @@ def import_(
 
 def remask(context: typer.Context, project: ProjectOption = None) -> None:
     """Apply today's [privacy] settings to what is already stored."""
-    from pipeline.cli.output import progress_display
+    from pipeline.cli.output import counted, progress_display
     from pipeline.jobs.remask import remask as mask_again
 
     opened = open_view(context, project).project
     with progress_display() as progress:
         changed = mask_again(opened, progress)
-    print(f"Masked again: {changed:,} conversations changed.")
+    print(f"Masked again: {counted(changed, 'conversation')} changed.")
 
 
 def rename_intent(

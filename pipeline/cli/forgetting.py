@@ -79,30 +79,26 @@ def forget(
 
 
 def _print_matches(matches: Sequence["Match"], conversations: int) -> None:
-    from pipeline.cli.output import print_table, show
+    from pipeline.cli.output import counted, print_table, show
 
     rows = (
         [match.given, f"{len(match.conversation_ids):,}", "forgotten" * match.was_forgotten]
         for match in matches
     )
     print_table(["Id", ">Conversations", ""], rows)
-    show(f"Dry run: {_counted(conversations, 'conversation')} would be erased.")
+    show(f"Dry run: {counted(conversations, 'conversation')} would be erased.")
 
 
 def _print_done(conversations: int, already_forgotten: int, unmatched: int) -> None:
     """It repeats no id, since a log would keep that."""
-    from pipeline.cli.output import say, show
+    from pipeline.cli.output import counted, say, show
 
-    show(f"Erased {_counted(conversations, 'conversation')}.")
+    show(f"Erased {counted(conversations, 'conversation')}.")
     if already_forgotten:
-        show(f"{_counted(already_forgotten, 'id')} had been forgotten before.")
+        show(f"{counted(already_forgotten, 'id')} had been forgotten before.")
     if unmatched:
         show(
-            f"{_counted(unmatched, 'id')} matched no conversation, and will be kept out of later "
+            f"{counted(unmatched, 'id')} matched no conversation, and will be kept out of later "
             "imports. Check the spelling: --dry-run counts the conversations of each id."
         )
     say("Your input files, exports, backups and batch files are not changed.")
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"

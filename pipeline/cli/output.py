@@ -82,3 +82,7 @@ def _progress_log() -> Progress:
 
 def _text(value: object) -> Text:
     return Text(_CONTROL.sub("?", str(value)))
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -56,7 +56,7 @@ def export(
     project: ProjectOption = None,
 ) -> None:
     """Write de-identified conversations, facts, ratings or the list of rejected rows."""
-    from pipeline.cli.output import say
+    from pipeline.cli.output import counted, say
     from pipeline.export.contents import EXPORTS
     from pipeline.reports.studies.held import WITHHELD, held_conversations
 
@@ -64,7 +64,7 @@ def export(
     rows = EXPORTS[what](view, date_filters(first, last), file)
     if what in ("conversations", "facts") and (held := held_conversations(view.project)):
         say(f"{len(held):,} conversations are {WITHHELD}.")
-    print(f"Wrote {rows:,} rows to {file}.")
+    print(f"Wrote {counted(rows, 'row')} to {file}.")
 
 
 def report(

@@ -151,7 +151,7 @@ def test_remask_erases_old_text_from_the_servers_files(workspace, url):
     assert {("transcript",), ("conversation_facts",)} <= set(sql(url, files))
 
     workspace.add_settings(PATTERN)
-    assert "1 conversations changed" in workspace.do("remask").out
+    assert "1 conversation changed" in workspace.do("remask").out
 
     sql(url, "CHECKPOINT")
     assert sql(url, files) == []

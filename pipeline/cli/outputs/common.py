@@ -1,7 +1,7 @@
 from typing import Any
 
 from pipeline.analysis.estimates import Estimate
-from pipeline.cli.output import print_table, show
+from pipeline.cli.output import counted, print_table, show
 from pipeline.model.metric import title_of
 from pipeline.reports.summary import CELL_STATUSES
 
@@ -15,7 +15,7 @@ def interval(name: str, estimate: Estimate) -> Json:
 def show_traffic(report: dict[str, Any]) -> None:
     if report["conversations"]:
         show(
-            f"{report['conversations']:,} conversations from {report['first_day']} to "
+            f"{counted(report['conversations'], 'conversation')} from {report['first_day']} to "
             f"{report['last_day']}; {report['flagged']:,} flagged."
         )
     else:
