@@ -57,7 +57,7 @@ class Reader:
             for part, vocabulary in self.vocabularies.items()
             for name, values in vars(vocabulary).items()
         }
-        np.savez_compressed(
+        np.savez(  # learned weights hardly compress
             buffer := BytesIO(),
             parts=list(self.parts),
             part_weights=list(self.parts.values()),

@@ -22,13 +22,13 @@ def fit(vectors: csr_array, targets: Matrix, importance: Matrix) -> Matrix:
 
     `importance` is of each row, or of each target.
     """
-    transposed = vectors.T.tocsr()
+    by_column, transposed = vectors.tocsc(), vectors.T  # scipy multiplies that form fastest
     slack = (RIDGE / importance).reshape(len(targets), -1).astype(np.float32)
     dual, residual = np.zeros_like(targets), targets.copy()
     direction = residual / (1 + slack)
     size = first_size = (residual * direction).sum(axis=0) + 1e-20
     for _ in range(_MOST_STEPS):
-        moved = vectors @ (transposed @ direction) + slack * direction
+        moved = by_column @ (transposed @ direction) + slack * direction
         step = size / ((direction * moved).sum(axis=0) + 1e-20)
         dual += step * direction
         residual -= step * moved

@@ -25,7 +25,9 @@ def texts_of(opening: str, messages: Sequence[Message]) -> Texts:
         text = (message["content"] or "")[:MESSAGE_CHARS]
         if message["role"] == "user" and len(lead) <= LEAD_MESSAGES:
             lead.append(text)
-        whole += [text, *(call["function"]["name"] for call in message.get("tool_calls", ()))]
+        whole.append(text)
+        if "tool_calls" in message:
+            whole += [call["function"]["name"] for call in message["tool_calls"]]
         if (size := size + len(text)) >= WHOLE_CHARS:
             break
     return Texts(opening, "\n".join(lead), "\n".join(whole))

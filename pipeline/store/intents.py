@@ -72,6 +72,7 @@ def count_unassigned(connection: Connection, model_id: int) -> int:
 
 
 def save_assigned(
+    store: Store,
     connection: Connection,
     model_id: int,
     rows: Sequence[Row[Any]],
@@ -85,6 +86,7 @@ def save_assigned(
     is_as_read = _c.id == bindparam("key"), _c.revision == bindparam("read")
     update = conversation.update().where(*is_as_read, _c.intent_model_id < model_id)
     connection.execute(update.values(intent_model_id=model_id), changes)
+    store.mark_dirty(connection, (row.placed_at for row in rows))
 
 
 def latest_intent_model(connection: Connection) -> Row[Any] | None:
@@ -92,12 +94,13 @@ def latest_intent_model(connection: Connection) -> Row[Any] | None:
     return connection.execute(newest).first()
 
 
-def save_intent_model(connection: Connection, *, is_new_version: bool, **columns: object) -> None:
-    """Only a new version assigns the whole history again."""
-    id_ = (connection.scalar(select(func.max(intent_model.c.id))) or 0) + is_new_version
+def save_intent_model(connection: Connection, *, is_new_version: bool, **columns: object) -> int:
+    """Return its id. Only a new version assigns the whole history again."""
+    id_ = max((connection.scalar(select(func.max(intent_model.c.id))) or 0) + is_new_version, 1)
     connection.execute(intent_model.delete())
-    row = {"id": max(id_, 1), **columns, "learned_at": datetime.now(UTC)}
+    row = {"id": id_, **columns, "learned_at": datetime.now(UTC)}
     connection.execute(intent_model.insert(), row)
+    return id_
 
 
 def empty_intent_model(connection: Connection) -> None:

@@ -38,8 +38,7 @@ def assign_intents(project: Project, progress: Progress, *, relearn: bool = Fals
             texts = _texts(rows)
             intents = zip(*(one.predict(texts) for one in classifiers), strict=True)
             with project.store.write() as connection:  # only now, or reviewers would wait
-                stored.save_assigned(connection, model.id, rows, intents)
-                project.store.mark_dirty(connection, (row.placed_at for row in rows))
+                stored.save_assigned(project.store, connection, model.id, rows, intents)
 
 
 def lesson_of(project: Project, connection: Connection) -> str:
@@ -89,10 +88,11 @@ def _learn_if_taught(project: Project, relearn: bool, progress: Progress) -> Non
         classifier = teach(examples, traffic)
         as_read = classifier.predict(traffic)
     opening_classifier = teach([*examples, *zip(traffic, as_read, strict=True)], parts=OPENING_ONLY)
+    assigned = zip(as_read, opening_classifier.predict(traffic), strict=True)
     is_same = is_same_lesson and (keeps_topics or not is_discovered)
     with project.store.write() as connection:
         if record_sources(connection, "intents", [row.id for row in (*labelled, *sample)]):
-            stored.save_intent_model(
+            model_id = stored.save_intent_model(
                 connection,
                 is_new_version=not is_same,
                 lesson=lesson,
@@ -102,6 +102,8 @@ def _learn_if_taught(project: Project, relearn: bool, progress: Progress) -> Non
                 wants_names=model.wants_names if model and keeps_topics else is_discovered,
                 learned_from=len(labelled) + len(traffic),
             )
+            if sample and not is_same:  # these need not be read a second time
+                stored.save_assigned(project.store, connection, model_id, sample, assigned)
 
 
 def _written(project: Project) -> list[tuple[str, str]]:
