@@ -7,6 +7,7 @@ from operator import itemgetter
 from typing import Literal
 
 from pipeline.model.conversation import Conversation, Message, Rejected
+from pipeline.model.pickling import PickledAsArguments
 
 # A `call` to a model holds the history that it was sent. A `summary` is a parent span's input and
 # output, which its calls repeat. A `tool` span holds one tool call and its result. `said` messages
@@ -18,8 +19,8 @@ class BadRecord(ValueError):
     """Names the field and the fault. It never quotes a value: that is not de-identified yet."""
 
 
-@dataclass(slots=True, kw_only=True)
-class Piece:
+@dataclass(slots=True)
+class Piece(PickledAsArguments):
     """A part of a conversation. Its other parts may be anywhere, in any file of any run."""
 
     file: str

@@ -5,6 +5,8 @@ from typing import Literal, NotRequired
 from pydantic import FiniteFloat
 from typing_extensions import TypedDict  # pydantic needs this one before Python 3.12
 
+from pipeline.model.pickling import PickledAsArguments
+
 Role = Literal["system", "user", "assistant", "tool"]
 
 
@@ -31,8 +33,8 @@ class Message(TypedDict):
     human: NotRequired[bool]  # an assistant message that a person wrote, after a hand-off
 
 
-@dataclass(slots=True, kw_only=True)
-class Conversation:
+@dataclass(slots=True)
+class Conversation(PickledAsArguments):
     """The canonical form. Times are in UTC."""
 
     id: str = ""  # empty only until ingest derives one
@@ -43,7 +45,7 @@ class Conversation:
     task_id: str | None = None
     tags: dict[str, str] = field(default_factory=dict)
     outcomes: dict[str, bool | int | FiniteFloat] = field(default_factory=dict)
-    messages: list[Message]
+    messages: list[Message] = field(default_factory=list)
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,6 +5,7 @@ from typing import Any
 from pipeline.ingest.documents.values import Record, as_record, decoded, records_in
 
 _MESSAGE_LISTS = ("llm.input_messages", "llm.output_messages")
+_MAY_BE_JSON = (*_MESSAGE_LISTS, "metadata")
 
 
 def read_attributes(span: Record) -> Record:
@@ -17,7 +18,7 @@ def read_attributes(span: Record) -> Record:
         found = columns | as_record(listed)
     flat: Record = {}
     for key, value in found.items():
-        _flatten(key, decoded(value) if key in (*_MESSAGE_LISTS, "metadata") else value, flat)
+        _flatten(key, decoded(value) if key in _MAY_BE_JSON else value, flat)
     return flat
 
 
@@ -52,6 +53,8 @@ def _value(typed: Any) -> Any:
     """OTLP wraps each value in an object that names its type. Unused types may be null."""
     if not isinstance(typed, dict):
         return typed
+    if len(typed) == 1 and "stringValue" in typed:
+        return typed["stringValue"]
     for kind, value in typed.items():
         if value is None:
             continue

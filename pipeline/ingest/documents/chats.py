@@ -18,7 +18,7 @@ _TIME_KEYS = ("created_at", "createdat", "timestamp", "start_time", "date")
 
 def read(record: Record, place: Place) -> list[Item] | None:
     fields = {key.strip().lower(): value for key, value in record.items()}
-    others = (key for key in _OTHER_LISTS if _lists_messages(fields.get(key)))
+    others = (key for key in _OTHER_LISTS if key in fields and _lists_messages(fields[key]))
     key = "messages" if "messages" in fields else next(others, None)
     if key is None or isinstance(decoded(fields[key]), str):  # a transcript in a table's row
         return None

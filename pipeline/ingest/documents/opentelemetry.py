@@ -19,6 +19,7 @@ _KIND_KEYS = ("openinference.span.kind", "gen_ai.operation.name", "llm.request.t
 _MODEL_KEYS = ("gen_ai.response.model", "llm.model_name", "gen_ai.request.model")
 _INPUT_KEYS = ("gen_ai.input.messages", "ai.prompt.messages", "gen_ai.tool.call.arguments")
 _OUTPUT_KEYS = ("gen_ai.output.messages", "gen_ai.tool.call.result", "ai.response.text")
+_PLAIN = {"message.role", "message.content"}
 _PREFIXES_IN_USE = ("gen_ai.", "llm.", "openinference.", "session.", "user.", "input.", "annot")
 
 
@@ -95,6 +96,8 @@ def _spelt_out(attributes: Record, side: str) -> list[Record]:
 
 
 def _chat_message(spelt: Record, side: str) -> Record:
+    if spelt.keys() == _PLAIN:
+        return {"role": spelt["message.role"], "content": spelt["message.content"]}
     fields = {key.removeprefix("message."): value for key, value in spelt.items()}
     fields.setdefault("role", "user" if side == "input" else "assistant")
     if len(fields) == 2 and "content" in fields:

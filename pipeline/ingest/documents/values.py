@@ -23,12 +23,12 @@ def decoded(value: Any) -> Any:
 
 
 def as_record(value: object) -> Record:
-    value = value if type(value) is dict else decoded(value)
+    value = decoded(value) if type(value) is str else value
     return value if isinstance(value, dict) else {}
 
 
 def as_list(value: object) -> list[Any]:
-    value = decoded(value)
+    value = decoded(value) if type(value) is str else value
     return value if isinstance(value, list) else []
 
 

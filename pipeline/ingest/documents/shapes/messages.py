@@ -23,6 +23,7 @@ ROLES: dict[str, Role] = {
     name: role for role, names in _NAMES_OF_ROLES.items() for name in names.split()
 }
 _SPEAKERS = ("user", "assistant", "system")
+_TEXT_TYPES = ("text", "input_text", "output_text")
 UNKNOWN_ROLE = "role is not user, assistant, system or tool"
 _ROLE_KEYS = ("role", "from", "sender", "speaker", "author", "type")
 _BODY_KEYS = ("content", "parts", "text", "value", "message", "body", "blocks")
@@ -64,7 +65,8 @@ def read_message(raw: Record, role: Role) -> list[Message]:
         extra = as_record(raw.get("additional_kwargs"))
         calls = raw.get("tool_calls") or raw.get("toolCalls") or extra.get("tool_calls")
         call = raw.get("function_call") or extra.get("function_call")
-        content.calls = [read_call(one) for one in records_in(calls or [call])]
+        if calls or call:
+            content.calls = [read_call(one) for one in records_in(calls or [call])]
     return _messages(content, role)
 
 
@@ -74,26 +76,38 @@ def read_messages(items: list[Any], default: Role) -> list[Message]:
     parts: list[Any] = []
     for raw in items:
         # Histories are resent again and again, and are mostly plain text.
-        if type(raw) is dict and len(raw) == 2 and raw.get("role") in _SPEAKERS and not parts:
-            text = raw.get("content")
-            if type(text) is str and text and text[0] != "[":
-                messages.append({"role": raw["role"], "content": text})
-                continue
-        if not is_message(raw := _from_pair(raw)):
+        if not parts and (text := _plain_text(raw)):
+            messages.append({"role": raw["role"], "content": text})
+            continue
+        raw = _from_pair(raw)
+        role = role_of(raw) if isinstance(raw, dict) else None
+        if not role and not is_message(raw):
             parts.append(raw)
             continue
         if parts:
             messages, parts = messages + _messages(read_parts(parts), default), []
-        messages += read_message(raw, role_of(raw) or _named_role(raw, messages, default))
+        messages += read_message(raw, role or _named_role(raw, messages, default))
     return messages + _messages(read_parts(parts), default) if parts else messages
 
 
+def _plain_text(raw: Any) -> str | None:
+    """The text of a message that has a role, one piece of text, and nothing else."""
+    if type(raw) is not dict or len(raw) != 2 or raw.get("role") not in _SPEAKERS:
+        return None
+    text = raw.get("content") or raw.get("parts")
+    if type(text) is list and len(text) == 1 and type(part := text[0]) is dict:
+        is_text = len(part) == 2 and part.get("type") in _TEXT_TYPES
+        text = is_text and (part["text"] if "text" in part else part.get("content"))
+    return text if type(text) is str and not text.startswith("[") else None
+
+
 def _content(body: Any, role: Role) -> Content:
-    # Some tracers write a message's tool calls as JSON text in place of its content.
-    if isinstance(body, str) and body.startswith("[{") and role != "user":
-        listed = as_list(body)
+    if isinstance(body, str):
+        # Some tracers write a message's tool calls as JSON text in place of its content.
+        listed = as_list(body) if body.startswith("[{") and role != "user" else None
         if listed and all("arguments" in as_record(as_record(c).get("function")) for c in listed):
             return Content(calls=[read_call(as_record(call)) for call in listed])
+        return Content([body])
     if isinstance(body, list) and (role != "tool" or all(map(is_part, body))):
         return read_parts(body)
     if role != "tool" and is_part(body):
