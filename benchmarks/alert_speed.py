@@ -13,7 +13,7 @@ from scipy.special import ndtri
 
 from benchmarks.alert_traffic import FIRST_DAY
 from pipeline.analysis.incidents.alerts import findings
-from pipeline.analysis.judge_steps import NO_OFFSETS
+from pipeline.analysis.judge_steps import NO_OFFSETS, shifted
 from pipeline.model.alert import Watched
 from pipeline.model.series import Series
 
@@ -31,6 +31,7 @@ class Shape:
     copies: int = 1  # of each conversation, under other users on the same day
     unrest: float = 0.0  # the standard deviation of a day's own quality
     outage_every: int = 0  # days; each takes one agent down for two
+    fall_every: int = 0  # days; each adds 0.1 to every series for good
 
 
 SHAPES = {
@@ -39,10 +40,12 @@ SHAPES = {
     "100 series": Shape(series=100),
     "outages": Shape(outage_every=7),
     "outages, 3 years": Shape(outage_every=7, days=3 * 365),
+    "falls": Shape(fall_every=30),
+    "falls, 3 years": Shape(fall_every=30, days=3 * 365),
     "copies": Shape(copies=55),
     "copies, 3 years": Shape(copies=55, days=3 * 365),
     "wild days": Shape(unrest=0.5),
-    "50,000 cells": Shape(agents=50, models=10, intents=100),
+    "50,000 cells": Shape(agents=50, models=10, intents=100, series=5),
 }
 
 
@@ -64,11 +67,12 @@ def simulate(shape, seed=0):
         n=n * shape.copies,
     )
     sums, n, u = [], pl.col("n").cast(pl.Float64), pl.col("u")
+    falls = (pl.col("day") - FIRST_DAY).dt.total_days() // (shape.fall_every or shape.days)
     for i in range(shape.series):
         cut = np.sqrt(2) * ndtri(TROUBLE_RATES[i % len(TROUBLE_RATES)])
         troubles = np.bincount(cell, quality + rng.standard_normal(len(day)) < cut) * shape.copies
         own = traffic.with_columns(u=troubles, series=pl.lit(i, pl.Int32), judge_order=0)
-        sums.append(own.with_columns(n=n, v=n, uu=u, uv=u, vv=n))
+        sums.append(shifted(own.with_columns(n=n, v=n, uu=u, uv=u, vv=n), -0.1 * falls))
     rate = Series("", "signal", higher_is_better=False)
     watched = [Watched(replace(rate, metric=f"s{i}", primary=i < 3)) for i in range(shape.series)]
     return watched, pl.concat(sums), NO_OFFSETS, traffic.with_columns(dated="n")
