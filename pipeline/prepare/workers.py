@@ -1,5 +1,6 @@
 """Where `prepare` runs."""
 
+import atexit
 import gc
 import multiprocessing
 import os
@@ -44,6 +45,7 @@ class Workers:
 def head_start(paths: Sequence[Path]) -> Iterator[None]:
     """Enter it before a run's imports: the workers then load their word lists in the meantime."""
     _tune_process()
+    atexit.register(gc.freeze)  # or the exit spends a third of a second collecting the libraries
     executor = _executor_for(sum(path.stat().st_size for path in paths if path.is_file()))
     if not isinstance(executor, ProcessPoolExecutor):
         yield

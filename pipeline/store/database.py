@@ -17,7 +17,7 @@ from pipeline.model.extras import needing_extra
 from pipeline.store import tables
 from pipeline.store.engines.backend import Backend
 from pipeline.store.engines.sqlite import Sqlite
-from pipeline.store.schema import SCHEMA_VERSION, checked_version, migrate, stored_version
+from pipeline.store.schema import SCHEMA_VERSION, bring_up_to_date, checked_version, stored_version
 
 T = TypeVar("T")
 
@@ -35,7 +35,7 @@ class Store:
             self._backend.settle_in()
         if outdated:
             with self._writing() as connection:
-                migrate(connection)
+                bring_up_to_date(connection)
 
     @contextmanager
     def read(self) -> Iterator[Connection]:

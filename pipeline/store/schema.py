@@ -4,17 +4,19 @@ import pkgutil
 from importlib import import_module
 from pathlib import Path
 
-from sqlalchemy import Connection, Table, inspect
+from sqlalchemy import Column, Connection, MetaData, String, Table, inspect
 
 from pipeline.model.errors import ChatgaugeError
 from pipeline.store.tables import metadata
 
 SCHEMA_VERSION = "0001"
 
+_version = Table("alembic_version", MetaData(), Column("version_num", String(32), primary_key=True))
+
 
 def stored_version(connection: Connection) -> str | None:
     """None for an empty database. A newer one is refused."""
-    return checked_version(connection) if inspect(connection).has_table("alembic_version") else None
+    return checked_version(connection) if inspect(connection).has_table(_version.name) else None
 
 
 def checked_version(connection: Connection) -> str | None:
@@ -25,13 +27,22 @@ def checked_version(connection: Connection) -> str | None:
     return version
 
 
+def bring_up_to_date(connection: Connection) -> None:
+    if stored_version(connection):
+        migrate(connection)
+        return
+    _refuse_if_taken(connection)
+    # The same tables as the migrations would build, without the wait for Alembic to load.
+    metadata.create_all(connection, list(every_table().values()), checkfirst=False)
+    _version.create(connection, checkfirst=True)
+    connection.execute(_version.insert(), {"version_num": SCHEMA_VERSION})
+
+
 def migrate(connection: Connection) -> None:
     # Imported here: it is slow to load, and most commands find the schema up to date.
     from alembic import command
     from alembic.config import Config
 
-    if stored_version(connection) is None:
-        _refuse_if_taken(connection)
     config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", "pipeline.store:migrations")
     command.upgrade(config, "head")

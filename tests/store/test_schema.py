@@ -5,18 +5,27 @@ from zoneinfo import ZoneInfo
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
+from sqlalchemy import create_engine
 
 from pipeline.model.errors import ChatgaugeError
 from pipeline.store.database import Store
-from pipeline.store.schema import every_table
+from pipeline.store.schema import SCHEMA_VERSION, every_table, migrate, stored_version
 from pipeline.store.tables import metadata
 
 UTC = ZoneInfo("UTC")
 
 
-def test_the_migrations_build_exactly_the_declared_tables(tmp_path):
+def test_the_migrations_build_exactly_the_declared_tables():
     every_table()  # loads the modules that declare them
-    with Store(tmp_path / "store.sqlite", UTC).read() as connection:
+    with create_engine("sqlite://").connect() as connection:
+        migrate(connection)
+        assert compare_metadata(MigrationContext.configure(connection), metadata) == []
+        assert stored_version(connection) == SCHEMA_VERSION
+
+
+def test_a_new_store_is_as_the_migrations_would_leave_it(tmp_path):
+    with Store(tmp_path / "store.sqlite", UTC).write() as connection:
+        migrate(connection)  # finds nothing to do
         assert compare_metadata(MigrationContext.configure(connection), metadata) == []
 
 

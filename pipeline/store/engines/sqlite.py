@@ -1,6 +1,7 @@
 """The store in a file."""
 
 import sqlite3
+import weakref
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
@@ -36,6 +37,8 @@ class Sqlite:
             hide_parameters=True,
         )
         event.listen(self.engine, "connect", _configure)
+        # Closing folds the log into the file. At exit, the collector may not get to it.
+        weakref.finalize(self, self.engine.dispose)
 
     def settle_in(self) -> None:
         with self.engine.connect() as connection:
