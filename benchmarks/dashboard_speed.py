@@ -1,98 +1,86 @@
-"""Times the demo's start, and clicks in Chromium and a day's run on a large simulated project.
+"""Times the demo's start, and clicks in Chromium on a large project.
 
 uv run python -m benchmarks.dashboard_speed FOLDER [SIZE]
 
-The project is built in FOLDER, unless it is there from an earlier call.
+A simulated project is built in FOLDER, unless it holds a project already.
 """
 
 import sys
 import time
-from datetime import timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from uuid import uuid4
 
 from benchmarks.large_project import build
-from benchmarks.pipeline_speed import timed, write_lines
-from pipeline.sample.generate import Scenario, simulate
 from tests.support.browser import chromium, open_page, serving, wait_for
 
-# Each page, with words that are among the last that it draws.
-PAGES = {
-    "Alerts": "are watched",
-    "What goes wrong": "fell short",
-    "Conversations": "flagged by the judge",
-    "Intents": "Rename or merge",
-    "Judge against people": "Where they differ",
-    "NPS": "By group",
-    "Compare": "Every measure",
-    "Local judge": "How well it predicts",
-    "Runs": "Recent runs and imports",
-    "Overview": "Turns in a conversation",
-}
+CLOCK = Path(__file__).with_name("click_clock.js").read_text(encoding="utf-8")
+LAST_ON_OVERVIEW = "Turns in a conversation"
+PAGES = [
+    *("Alerts", "What goes wrong", "Conversations", "Intents", "Compare", "Blind studies"),
+    *("Review", "Judge against people", "NPS", "Exemplars", "Local judge", "Harness"),
+    *("Import", "Connect a judge", "Metrics", "Runs", "Overview"),
+]
+FILTERED = ["Overview", "What goes wrong", "Conversations", "Intents", "Compare", "NPS"]
+FILTERED += ["Judge against people"]
 
 
-def report(name, *arguments):
-    print("{}: {:.1f} s, {:.1f} CPU-s, {:,.0f} MB".format(name, *timed(*arguments)), flush=True)
+def time_action(page, name, act, words=""):
+    page.evaluate(CLOCK, words)
+    act()
+    print(f"{page.evaluate('window.clicked'):.2f} s  {name}", flush=True)
+    assert page.get_by_test_id("stException").count() == 0
 
 
-def time_click(page, name, control, words):
-    started = time.perf_counter()
-    control.click()
-    wait_for(page, words)
-    print(f"{name}: {time.perf_counter() - started:.2f} s", flush=True)
+def visit(page, title, note):
+    link = page.get_by_test_id("stSidebarNav").get_by_role("link", name=title).first
+    time_action(page, f"{title}, {note}", link.click, title)
+
+
+def pick(page, name, control, position):
+    page.get_by_role("combobox", name=control).click()
+    time_action(page, name, page.get_by_role("option").nth(position).click)
+    page.keyboard.press("Escape")
 
 
 def time_clicks(browser, url):
+    """One server serves them all, and each view is new to it unless it is marked "again"."""
     page = open_page(browser, url)
     page.goto("/")
-    wait_for(page, PAGES["Overview"])
-    for dates in ("Last 30 days", "All dates"):
-        if dates == "All dates":
-            page.get_by_role("combobox", name="Dates").click()
-            option = page.get_by_role("option", name=dates)
-            time_click(page, "Overview, to all dates", option, "no earlier period")
-        for visit in ("first", "again"):
-            for title, words in PAGES.items():
-                link = page.get_by_test_id("stSidebarNav").get_by_role("link", name=title)
-                time_click(page, f"{title}, {dates.lower()}, {visit}", link, words)
-    page.get_by_test_id("stSidebarNav").get_by_role("link", name="Conversations").click()
-    wait_for(page, PAGES["Conversations"])
-    for words in ("kettle", "order"):
+    wait_for(page, LAST_ON_OVERVIEW)
+    for title in PAGES:
+        visit(page, title, "30 days" + ", again" * (title == "Overview"))
+    for position, dates in ((2, "90 days"), (3, "all dates")):
+        pick(page, f"Overview, to {dates}", "Dates", position)
+    for title in FILTERED[1:]:
+        visit(page, title, "all dates")
+    visit(page, "Conversations", "all dates, again")
+    for words in ("kettle", "order", "the"):
         page.get_by_role("textbox", name="Search").fill(words)
-        started = time.perf_counter()
-        page.keyboard.press("Enter")
-        page.locator("mark", has_text=words).first.wait_for()
-        print(f"Search for {words}, all dates: {time.perf_counter() - started:.2f} s", flush=True)
-    time_click(page, "One conversation", page.get_by_role("link", name="Read").first, "Transcript")
+        time_action(page, f"Search for {words}, all dates", lambda: page.keyboard.press("Enter"))
+    read = page.get_by_role("link", name="Read").first
+    time_action(page, "One conversation", read.click, "Transcript")
+    visit(page, "Overview", "all dates, again")
+    pick(page, "Overview, all dates, to one agent", "Agent", 1)
+    for title in FILTERED[1:]:
+        visit(page, title, "all dates, one agent")
 
 
-def time_another_day(folder):
-    scenario = Scenario(days=1, per_day=5_000, last_day=Scenario().last_day + timedelta(1))
-    batch = uuid4().hex
-    chats = (
-        one.conversation | {"id": batch + one.conversation["id"]} for one in simulate(scenario)
-    )
-    with TemporaryDirectory() as empty:
-        count = write_lines(path := Path(empty, "day.jsonl"), chats)
-        for name, project in (("an empty project", empty), ("the large one", folder)):
-            report(f"a day of {count:,}, into {name}", "run", path, "--project", project)
+def time_demo(browser):
+    started = time.perf_counter()
+    with TemporaryDirectory() as empty, serving("demo", cwd=empty) as url:
+        (page := open_page(browser, url)).goto("/")
+        wait_for(page, LAST_ON_OVERVIEW)
+        print(f"{time.perf_counter() - started:.1f} s  demo, until the Overview is drawn")
+        page.close()
 
 
 def main(folder, size="1000000"):
     if not (folder := Path(folder).resolve()).exists():
         build(folder, int(size))
-    report("--help", "--help")
     with chromium() as browser:
-        started = time.perf_counter()
-        with TemporaryDirectory() as empty, serving("demo", cwd=empty) as url:
-            (page := open_page(browser, url)).goto("/")
-            wait_for(page, PAGES["Overview"])
-            print(f"demo, until the Overview is drawn: {time.perf_counter() - started:.1f} s")
-            page.close()
+        time_demo(browser)
         with serving("dashboard", "--project", folder) as url:
             time_clicks(browser, url)
-    time_another_day(folder)
 
 
 if __name__ == "__main__":

@@ -36,7 +36,7 @@ from dashboard.views import (
 from pipeline.jobs.review.publishing import wait_for_labels
 from pipeline.model.errors import ChatgaugeError
 from pipeline.model.filters import Filters
-from pipeline.warehouse.queries.traffic import totals
+from pipeline.warehouse.queries.traffic import conversation_count
 
 Render = Callable[[Data, Filters], None]
 
@@ -110,7 +110,7 @@ def _show(page: _Page) -> None:
     if page.path != "review":  # so that a label is on the next page that its author opens
         wait_for_labels(review.WAIT_SECONDS)
     data = current_data()
-    is_empty = not data.query(totals, Filters())["conversations"]
+    is_empty = not data.query(conversation_count, Filters())
     with st.container(
         horizontal=True, horizontal_alignment="distribute", vertical_alignment="center"
     ):
@@ -128,7 +128,7 @@ def _show(page: _Page) -> None:
     filters = shared_filters(data)
     # A link to one conversation must open whatever the filters are.
     is_link = page.path == "conversations" and "id" in st.query_params
-    if not is_link and not data.query(totals, filters)["conversations"]:
+    if not is_link and not data.query(conversation_count, filters):
         st.info("No conversations match the filters. Widen the dates, or clear a filter.")
         link_button("Clear the filters", page_url("", filters_in_url(Filters())))
         return

@@ -5,45 +5,10 @@ from collections.abc import Mapping, Sequence
 import plotly.graph_objects as go
 import polars as pl
 
-from dashboard.charts.style import TRAFFIC, figure, in_full, label
+from dashboard.charts.style import TRAFFIC, figure, label
 
 MOST_BARS = 12
 MOST_TURNS = 15
-PIXELS_PER_CHAR = 6
-
-
-def ranked(
-    names: Sequence[str], values: Sequence[float], texts: Sequence[str], colour: str
-) -> go.Figure:
-    """Horizontal bars, top to bottom in the order given."""
-    rows = list(range(len(names)))
-    chart = figure(max(min(44 * len(names), 300), 26 * len(names) + 30, 90))
-    chart.add_bar(x=values, y=rows, text=texts, orientation="h", marker_color=colour, width=0.66)
-    chart.update_traces(textposition="outside", cliponaxis=False)
-    chart.update_traces(hovertext=[in_full(name) for name in names], hoverinfo="text")
-    chart.update_xaxes(visible=False, range=[0, max(values) or 1])
-    chart.update_layout(margin_r=8 + PIXELS_PER_CHAR * max(map(len, texts)))
-    # By position, since two long names can be the same once shortened.
-    chart.update_yaxes(
-        tickvals=rows,
-        ticktext=[label(n) for n in names],
-        autorange="reversed",
-        showgrid=False,
-        zeroline=False,
-    )
-    return chart
-
-
-def mix(counts: pl.DataFrame) -> go.Figure:
-    """From names and `n`, largest first."""
-    names, sizes = counts.to_series(0).to_list(), counts["n"].to_list()
-    if len(names) > MOST_BARS:
-        kept = MOST_BARS - 1
-        names, sizes = (
-            [*names[:kept], f"{len(names) - kept} more"],
-            [*sizes[:kept], sum(sizes[kept:])],
-        )
-    return ranked(names, sizes, [f"{n / sum(sizes):.0%} ({n:,})" for n in sizes], TRAFFIC)
 
 
 def shapes(

@@ -22,13 +22,13 @@ def list_with_answers(
     metric: str,
     key: str,
 ) -> None:
-    """`rows` have a `conversation_id`, and whatever `answers` reads."""
+    """`rows` have a `conversation_id`, a `day`, and whatever `answers` reads."""
     listing, page = st.container(gap="xsmall"), 1
     if rows.height > PAGE_SIZE:
         pages = ceil(rows.height / PAGE_SIZE)
         page = st.pagination(pages, key=f"{key} {pages}", persist_state="session")
     shown = rows.slice((page - 1) * PAGE_SIZE, PAGE_SIZE)
-    facts = data.query(openings, tuple(shown["conversation_id"]))
+    facts = data.query(openings, tuple(shown["conversation_id"]), tuple(shown["day"]))
     for row in shown.join(facts, on="conversation_id", maintain_order="left").iter_rows(named=True):
         with listing.container(horizontal=True, wrap=False, vertical_alignment="center"):
             opening = tag("div", row["opening"] or "(The user said nothing.)", css="opening")

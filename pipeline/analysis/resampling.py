@@ -5,6 +5,8 @@ never happens. So each redraw also holds a few imagined cases, worth a label or 
 They shape the interval only, never the estimate.
 """
 
+from functools import lru_cache
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.special import ndtr, stdtrit
@@ -33,10 +35,19 @@ def redrawn(
     The rows of `imagined` are together `worth` this many labels.
     """
     rng = np.random.default_rng(seed)
-    seen = rng.standard_gamma(1 if sizes is None else sizes, (DRAWS, len(sums)))
+    if sizes is None:
+        seen = _group_weights(seed)[: len(sums)].T
+    else:
+        seen = rng.standard_gamma(sizes, (DRAWS, len(sums)))
     return (
         seen @ sums + rng.standard_gamma(worth / len(imagined), (DRAWS, len(imagined))) @ imagined
     )
+
+
+@lru_cache(4)
+def _group_weights(seed: int) -> Matrix:
+    """Drawn once, since a page redraws dozens of samples."""
+    return np.random.default_rng([seed, 1]).standard_exponential((MOST_GROUPS, DRAWS))
 
 
 def middle(draws: Matrix, clusters: float, level: float = LEVEL) -> tuple[float, float]:

@@ -1,5 +1,6 @@
 """The `chatgauge` command. Each command imports what it needs, so that `--help` is quick."""
 
+import os
 import sys
 from io import TextIOWrapper
 
@@ -61,6 +62,8 @@ app.add_typer(keeping.app)
 def main() -> None:
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # under cron, the locale may be plain ASCII
+    # numpy's idle threads would spin on the cores that workers and queries need.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         with writing_to("a file"), writing_privately():
             app(prog_name="chatgauge")

@@ -45,6 +45,9 @@ def run(
     """The daily job: read, de-identify, measure, judge and publish."""
     if dry_run and no_judge:
         raise typer.BadParameter("--dry-run prices the judging that --no-judge leaves out.")
+    from pipeline.prepare.workers import head_start
+
+    context.with_resource(head_start(files or []))
     from pipeline.cli.accounts import print_dry_run, print_run
     from pipeline.cli.output import progress_display
     from pipeline.ingest.sources import find_sources

@@ -78,7 +78,7 @@ def report(
     """Report on quality, agreement, NPS, alerts, intents, failures or the local judge."""
     from pipeline.cli.output import print_json
     from pipeline.reports.agreement.report import agreements
-    from pipeline.reports.alerts.report import alerts
+    from pipeline.reports.alerts.report import alerts_with_examples
     from pipeline.reports.failures import all_failures
     from pipeline.reports.intents import intent_report
     from pipeline.reports.local_judge import local_judge_report
@@ -90,7 +90,7 @@ def report(
         "summary": summary,
         "agreement": agreements,
         "nps": nps_report,
-        "alerts": alerts,
+        "alerts": alerts_with_examples,
         "failures": all_failures,
         "local": local_judge_report,
         "intents": lambda view, filters: (intent_report(view, filters), new_topics(view, filters)),

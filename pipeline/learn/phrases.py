@@ -1,6 +1,7 @@
 """The users' own phrases that set one group of openings apart from the rest."""
 
 from collections.abc import Sequence
+from itertools import combinations
 
 import polars as pl
 
@@ -25,22 +26,35 @@ def phrases_of(texts: Sequence[str]) -> pl.DataFrame:
     words = words_of([text[:READ_CHARS] for text in texts]).with_columns(
         is_filler=is_filler(pl.col("stem")) & ~pl.col("word").is_in(_PARTICLES)
     )
+    stem = pl.when(~pl.col("is_filler")).then("stem")
     by_length = []
     for length in range(1, LONGEST_PHRASE + 1):
         last = 1 - length
         ends_well = (pl.col("row") == pl.col("row").shift(last)) & ~pl.col("is_filler").shift(last)
-        stem = pl.when(~pl.col("is_filler")).then("stem")
-        stems = pl.concat_list(stem.shift(-i) for i in range(length)).list.drop_nulls()
-        phrase = pl.concat_str((pl.col("word").shift(-i) for i in range(length)), separator=" ")
+        stems = {f"stem {i}": stem.shift(-i) for i in range(length)}
+        spelled = {f"word {i}": pl.col("word").shift(-i) for i in range(length)}
         by_length.append(
-            words.select(
+            words.with_columns(**stems, **spelled)
+            .filter(ends_well, ~is_filler(pl.col("stem")))
+            .select(
                 "row",
-                stems=stems.list.sort().list.join(" "),
-                phrase=phrase,
-                is_phrase=ends_well & ~is_filler(pl.col("stem")),
-            ).filter("is_phrase")
+                stems=pl.concat_str(_in_order(list(stems)), separator=" ", ignore_nulls=True),
+                phrase=pl.concat_str(list(spelled), separator=" "),
+            )
         )
-    return pl.concat(by_length).drop("is_phrase").unique(["row", "stems"], keep="first")
+    return pl.concat(by_length).unique(["row", "stems"], keep="first")
+
+
+def _in_order(columns: Sequence[str]) -> list[pl.Expr]:
+    """Each row's values, sorted across the columns. Lists would take several times as long."""
+    values = [pl.col(name) for name in columns]
+    for i, j in combinations(range(len(values)), 2):
+        a, b = values[i], values[j]
+        is_swapped = a.is_null() | (b < a)
+        values[i], values[j] = (
+            pl.when(is_swapped).then(x).otherwise(y) for x, y in ((b, a), (a, b))
+        )
+    return values
 
 
 def usual_spelling() -> pl.Expr:

@@ -81,7 +81,6 @@ class Finding:
     last_day: date
     ongoing: bool
     moves: tuple[Move, ...]  # the primary series first
-    examples: tuple[str, ...]  # the ids of the conversations that show the first move best
 
 
 @dataclass(frozen=True)

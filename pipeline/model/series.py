@@ -57,3 +57,18 @@ class Series:
         if value is None:
             return "–"
         return f"{value * 100:+z.1f}{' pts' * unit}" if self.is_rate else f"{value:+z,.2f}"
+
+
+@dataclass(frozen=True)
+class ChoiceShare(Series):
+    """A choice has no order, so each of its answers is compared as a rate."""
+
+    choice: str = ""
+
+    @property
+    def title(self) -> str:
+        return f"{super().title}: {title_of(self.choice)}"
+
+
+def choice_of(series: Series) -> str | None:
+    return series.choice if isinstance(series, ChoiceShare) else None

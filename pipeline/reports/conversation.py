@@ -46,9 +46,9 @@ def conversation_detail(view: View, id_: str) -> ConversationDetail | None:
         return None
     verdicts = {(r.metric, r.judge_version): r for r in ratings if r.revision == stored.revision}
     cells = {metric.name: Cell(metric, "not_sampled", None) for metric in project.judged_metrics}
-    for name, status, version in primary_cells(view.warehouse, id_).iter_rows():
+    for name, status, version in primary_cells(view.warehouse, id_, facts["day"]).iter_rows():
         cells[name] = Cell(project.metrics[name], status, verdicts.get((name, version)))
-    local = dict(local_scores(view.warehouse, id_).iter_rows())
+    local = dict(local_scores(view.warehouse, id_, facts["day"]).iter_rows())
     is_slow = (facts["reply_seconds"] or 0) > SLOW_REPLY_SECONDS
     return ConversationDetail(
         facts,

@@ -15,7 +15,7 @@ from pipeline.reports.view import View
 from pipeline.store.intents import arrived_labels, latest_intent_model, read_intent_names
 from pipeline.warehouse.queries.intents import flagged_sums, share_sums
 from pipeline.warehouse.queries.scores import distribution, mean_sums
-from pipeline.warehouse.queries.traffic import totals
+from pipeline.warehouse.queries.traffic import conversation_count, totals
 
 UNFLAGGED = Series(
     "not_flagged",
@@ -98,7 +98,7 @@ def _worst_values(view: View, series: Series) -> tuple[str, ...]:
 def _growth(view: View, filters: Filters) -> tuple[dict[str, Estimate], str]:
     """Against the previous period; with none, the later half of this one against the earlier."""
     before, after, words = filters.previous_period(), filters, "against the previous period"
-    if before is None or not totals(view.warehouse, before)["conversations"]:
+    if before is None or not conversation_count(view.warehouse, before):
         traffic = totals(view.warehouse, filters)
         first: date | None = traffic["first_day"]
         if first is None or first == traffic["last_day"]:

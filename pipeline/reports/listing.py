@@ -30,13 +30,13 @@ class Listing:
     ) -> None:
         self._view, self._query = view, query
         self._selection = replace(selection, without=held_conversations(view.project))
-        self._matches: pl.DataFrame | None = None  # if they are too many to send
-        self._first_ids, self._reach = pl.Series(dtype=pl.String), 0
+        self._matches: pl.Series | None = None  # hashed, if they are too many to send
+        self._first_ids, self._reach = pl.DataFrame(schema={"id": str, "day": pl.Date}), 0
         if query.text.strip():
             search.catch_up(view.project.store, progress)
             matches = search.find(view.project.store, query)
             if len(matches) > FEW_IDS:
-                self._matches = matches.to_frame("id")
+                self._matches = matches.hash()
                 selected = selected_flags(view.warehouse, self._selection)
                 found = self._matching(selected)
                 self._selected = selected.height
@@ -51,7 +51,8 @@ class Listing:
             return selected_rows(warehouse, selection, start, size, metrics)
         ids = self._ids_until(start + size).slice(start, size)
         if len(ids) <= FEW_IDS:
-            return selected_rows(warehouse, replace(selection, among=tuple(ids)), 0, size, metrics)
+            few = replace(selection, among=tuple(ids["id"]), days=frozenset(ids["day"]))
+            return selected_rows(warehouse, few, 0, size, metrics)
         rows = selected_rows(warehouse, selection, 0, self._reach, metrics)
         return self._matching(rows).slice(start, size)
 
@@ -70,17 +71,17 @@ class Listing:
                     break
         return passages
 
-    def _ids_until(self, end: int) -> pl.Series:
+    def _ids_until(self, end: int) -> pl.DataFrame:
         """Sorting everything is slow, so it looks only as far down the order as it must."""
         while len(self._first_ids) < min(end, self.count) and self._reach < self._selected:
             self._reach = max(8 * self._reach, 4 * end * self._selected // self.count)
             ids = first_ids(self._view.warehouse, self._selection, self._reach)
-            self._first_ids = self._matching(ids)["id"]
+            self._first_ids = self._matching(ids)
         return self._first_ids
 
     def _matching(self, rows: pl.DataFrame) -> pl.DataFrame:
         assert self._matches is not None
-        return rows.join(self._matches, on="id", how="semi", maintain_order="left")
+        return rows.filter(rows["id"].hash().is_in(self._matches.implode()))
 
 
 def is_an_id(view: View, text: str) -> bool:

@@ -19,7 +19,7 @@ from pipeline.warehouse.queries.scores import (
     mean_sums,
     series_present,
 )
-from pipeline.warehouse.queries.traffic import counts_by, totals
+from pipeline.warehouse.queries.traffic import conversation_count, counts_by, totals
 
 CELL_STATUSES = ("scored", "not_applicable", "failed", "pending", "not_sampled")
 
@@ -34,6 +34,8 @@ class Figure:
 
 
 def series_with_data(view: View, filters: Filters) -> list[Series]:
+    if filters == Filters():
+        return view.series
     of_every_conversation = ("signal", "local")
     rated = [one for one in view.series if one.source not in of_every_conversation]
     present = series_present(view.warehouse, rated, filters) if rated else set()
@@ -71,6 +73,11 @@ def figures(view: View, series: Sequence[Series], filters: Filters) -> list[Figu
     ]
 
 
+def means(view: View, series: Sequence[Series], filters: Filters) -> dict[Series, Estimate]:
+    sums = _by_series(mean_sums(view.warehouse, series, filters))
+    return {series[i]: mean_of(series[i], row) for i, row in sums.items()}
+
+
 def trend(view: View, series: Series, filters: Filters, grain: Grain) -> pl.DataFrame:
     """`period`, `value`, `low`, `high` and `n`. A new judge's step is left in."""
     sums = pooled(mean_sums(view.warehouse, [series], filters, grain), ["period"])
@@ -100,7 +107,7 @@ def shares(view: View, series: Series, filters: Filters) -> pl.DataFrame:
 
 def coverage(view: View, filters: Filters) -> dict[str, dict[str, int]]:
     """For each metric that has a judge, its cells by status. They add up to the conversations."""
-    conversations = totals(view.warehouse, filters)["conversations"]
+    conversations = conversation_count(view.warehouse, filters)
     cells = cell_counts(view.warehouse, filters)
     judged = {*cells["metric"], *(metric.name for metric in view.project.judged_metrics)}
     counts = {

@@ -26,6 +26,7 @@ def test_an_alert_says_what_moved_where_and_what_else_changed(troubled):
     )
     assert (round(alert["usual"], 3), round(alert["change"], 3)) == (0.875, -0.875)
     assert [mark["text"] for mark in alert["around_then"]] == ["New refund tool"]
+    assert len(alert["examples"]) == 3
     assert set(alert["examples"]) < {
         f"a-{d}-{n}" for d in (DAYS, DAYS + 1) for n in range(0, A_DAY, 2)
     }

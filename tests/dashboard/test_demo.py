@@ -81,9 +81,9 @@ def test_the_morning_check_reaches_the_failing_turn_in_two_clicks_and_goes_back(
 def test_a_bar_opens_as_many_conversations_as_it_counts(page):
     page.goto("/")
     wait_for(page, "Agent usage")
-    chart = page.locator(".st-key-agent-chart")
-    count = re.search(r"\(([\d,]+)\)", chart.locator(".bartext").first.text_content())[1]
-    chart.locator(".point").first.click(force=True)
+    bar = page.locator(".ranking").last.get_by_role("link").first
+    count = re.search(r"\(([\d,]+)\)", bar.text_content())[1]
+    bar.click()
     wait_for(page, "Add a filter")
     assert page.get_by_text(f"{count} conversations").is_visible()
 

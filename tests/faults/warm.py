@@ -15,8 +15,6 @@ for module in (
     "scipy.optimize",
     "scipy.sparse.linalg",
     "scipy.special",
-    "sklearn.cluster",
-    "sklearn.linear_model",
     "xlsxwriter",
     "tests.support.workspace",
 ):

@@ -1,10 +1,8 @@
 """How is quality moving?"""
 
 from collections.abc import Mapping
-from functools import partial
 from typing import Any
 
-import polars as pl
 import streamlit as st
 
 from dashboard.charts import bars, trends
@@ -19,21 +17,23 @@ from dashboard.components.trend import show_trend
 from dashboard.data import Data
 from dashboard.views.overview import headline
 from dashboard.views.overview.briefing import show_briefing, show_doubt
+from dashboard.views.overview.ranking import Bar, show_bars, show_mix
+from pipeline.analysis.estimates import Estimate
 from pipeline.model.condition import Condition
 from pipeline.model.filters import Filters
 from pipeline.model.metric import FAIL, title_of
 from pipeline.model.series import Series
 from pipeline.reports.alerts.report import alerts
 from pipeline.reports.briefing import headline_series
-from pipeline.reports.summary import coverage, figures, series_with_data, shares
-from pipeline.warehouse.queries.traffic import counts_by, totals
+from pipeline.reports.summary import coverage, figures, means, series_with_data, shares
+from pipeline.warehouse.queries.traffic import conversation_count, counts_by, totals
 
 
 def render(data: Data, filters: Filters) -> None:
     traffic = data.query(totals, filters)
     series = data.report(series_with_data, filters)
     earlier = filters.previous_period()
-    before = data.query(totals, earlier)["conversations"] if earlier else 0
+    before = data.query(conversation_count, earlier) if earlier else 0
     main = data.report(figures, headline_series(series), filters)
     show_briefing(data, filters, main, traffic)
     doubt, attention = st.empty(), st.empty()
@@ -97,21 +97,19 @@ def _scores(data: Data, filters: Filters, series: list[Series]) -> None:
         if shaped:
             _distribution(data, filters, shaped, cells)
         if criteria:
-            found = sorted(data.report(figures, criteria, filters), key=lambda f: f.estimate.value)
-            rates = [1 - figure.estimate.value for figure in found]
-            texts = [
-                f"{rate:.1%} of {f.estimate.n:,}" for rate, f in zip(rates, found, strict=True)
-            ]
-            meanings = "\n\n".join(
-                f"**{plain(f.series.title)}:** {plain(f.series.definition)}" for f in found
-            )
-            caption = "The share that fails, where it applies."
-            with st.card("Which criteria fail", caption=caption, help=meanings):
-                linked_chart(
-                    bars.ranked([f.series.title for f in found], rates, texts, BAD),
-                    "criteria",
-                    lambda _, i: conversations_url(Condition.of(found[i].series, FAIL)),
-                )
+            _criteria(data.report(means, criteria, filters))
+
+
+def _criteria(rates: Mapping[Series, Estimate]) -> None:
+    worst_first = sorted(rates, key=lambda one: rates[one].value)
+    meanings = "\n\n".join(f"**{plain(s.title)}:** {plain(s.definition)}" for s in worst_first)
+    failing = []
+    for one in worst_first:
+        share, url = 1 - rates[one].value, conversations_url(Condition.of(one, FAIL))
+        failing.append(Bar(one.title, share, f"{share:.1%} of {rates[one].n:,}", url))
+    caption = "The share that fails, where it applies."
+    with st.card("Which criteria fail", caption=caption, help=meanings):
+        show_bars(failing, BAD)
 
 
 def _distribution(
@@ -149,31 +147,20 @@ def _traffic(data: Data, filters: Filters, traffic: Mapping[str, Any]) -> None:
     with st.grid(3, min_column_width=320):
         for name, title in (("intent", "What users came for"), ("agent", "Agent usage")):
             with st.card(title):
-                counts = data.query(counts_by, filters, name)
-                linked_chart(bars.mix(counts), name, partial(_mix_url, counts.to_series(0)))
+                show_mix(data.query(counts_by, filters, name))
         typical = [
             ("user_message_chars", "{:,.0f} characters a user message"),
             ("assistant_message_chars", "{:,.0f} a reply"),
             ("tool_calls_mean", "{:,.1f} tool calls"),
             ("duration_seconds_mean", "{:,.0f} s in all"),
         ]
-        means = ", ".join(form.format(traffic[key]) for key, form in typical if traffic[key])
+        usual = ", ".join(form.format(traffic[key]) for key, form in typical if traffic[key])
         with st.card("Turns in a conversation"):
             counts = data.query(counts_by, filters, "turns")
             turns = bars.turns_shown(counts)
             linked_chart(bars.turn_counts(counts), "turns", lambda _, i: _turns_url(turns[i]))
-            if means:
-                st.caption(f"On average: {means}.")
-
-
-def _mix_url(names: pl.Series, trace: int, bar: int) -> str:
-    """The last bar may sum many small ones."""
-    picked = names[bar:].to_list() if bar == bars.MOST_BARS - 1 else [names[bar]]
-    return (
-        conversations_url(intent=picked)
-        if names.name == "intent"
-        else conversations_url(agent=picked)
-    )
+            if usual:
+                st.caption(f"On average: {usual}.")
 
 
 def _turns_url(turns: int) -> str:

@@ -149,4 +149,4 @@ def _finding(
         for s in sorted(incident.shifts, key=order)
     ]
     since, day, last_day = (calendar[d] for d in (incident.since, incident.fired, incident.last))
-    return Finding(since, day, last_day, incident.ongoing, tuple(moves), examples=())
+    return Finding(since, day, last_day, incident.ongoing, tuple(moves))

@@ -33,6 +33,7 @@ _OPTIONS = {
     "logger.enableRich": False,
     "logger.hideWelcomeMessage": True,  # it looks up this machine's address at an outside service
     "logger.level": "warning",
+    "runner.postScriptGC": False,  # it would add a tenth of a second to every click
     "server.fileWatcherType": "none",
     "server.headless": True,
 }

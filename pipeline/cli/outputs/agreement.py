@@ -49,7 +49,7 @@ def _row(result: JudgeAgreement) -> Json:
             {"confidence": band.confidence, "n": band.n, "exact": band.exact.value}
             for band in result.by_confidence
         ],
-        "largest_misses": disagreements(result).head(LISTED_MISSES).to_dicts(),
+        "largest_misses": disagreements(result).head(LISTED_MISSES).drop("day").to_dicts(),
     }
 
 

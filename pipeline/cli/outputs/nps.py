@@ -44,7 +44,7 @@ def as_json(report: NpsReport) -> Json:
         ],
         "grain": report.grain,
         "trend": [_period(period) for period in report.trend],
-        "largest_misses": report.misses.head(LISTED_MISSES).to_dicts(),
+        "largest_misses": report.misses.head(LISTED_MISSES).drop("day").to_dicts(),
     }
 
 

@@ -1,7 +1,5 @@
 """Corrected scores: the judge's means, put on people's footing by the random labels."""
 
-import polars as pl
-
 from pipeline.analysis.corrected_scores import CELL, Corrected, Judged, correct
 from pipeline.analysis.correction import FEWEST_LABELS
 from pipeline.model.filters import Filters
@@ -21,9 +19,8 @@ def corrected_score(view: View, metric: str, filters: Filters) -> Corrected | No
     labels = random_labels(view.warehouse, metric, filters)
     if labels.height < FEWEST_LABELS:
         return None
-    by_intent = daily_sums(view.warehouse, [series], filters)
     judged = Judged(
-        by_intent.group_by(*CELL, "judge_order").agg(pl.col("n", "u", "v").sum()),
+        daily_sums(view.warehouse, series, filters),
         mean_sums(view.warehouse, [series], filters),
         view.judge_offsets([series]),
     )

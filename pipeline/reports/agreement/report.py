@@ -9,13 +9,18 @@ from pipeline.analysis.agreement import FEWEST_FOR_A_VERDICT, Agreement, confusi
 from pipeline.analysis.corrected_scores import Corrected
 from pipeline.analysis.harness import Band, Pairs, by_confidence
 from pipeline.analysis.resampling import Matrix
-from pipeline.analysis.trust import Trust, confusion_of, find_fall, over_time, trust
+from pipeline.analysis.trust import Fall, Trust, confusion_of, find_fall, over_time, trust
 from pipeline.model.filters import Filters
 from pipeline.model.metric import Metric
 from pipeline.model.rating import BLIND
 from pipeline.reports.agreement.corrected import corrected_score
 from pipeline.reports.view import View
-from pipeline.warehouse.queries.pairs import label_pairs, labelled_judges, people_pairs
+from pipeline.warehouse.queries.pairs import (
+    label_pairs,
+    labelled_judges,
+    labelled_metrics,
+    people_pairs,
+)
 
 
 @dataclass(frozen=True)
@@ -55,9 +60,10 @@ class JudgeAgreement:
     corrected: Corrected | None
 
 
-def judges(view: View, filters: Filters) -> list[Judge]:
+def judges(view: View, filters: Filters, only: str | None = None) -> list[Judge]:
     """Those that scored a labelled conversation: in the metrics' order, the newest first."""
-    found = labelled_judges(view.warehouse, filters)
+    labelled = [only] if only else labelled_metrics(view.warehouse)
+    found = labelled_judges(view.warehouse, labelled, filters)
     return [
         Judge(metric, family["rater"][0], family["judge_version"][0], tuple(family["judge_order"]))
         for metric in view.project.metrics
@@ -73,11 +79,7 @@ def agreements(view: View, filters: Filters) -> list[JudgeAgreement]:
 def judge_agreement(view: View, judge: Judge, filters: Filters) -> JudgeAgreement | None:
     """None if every label had to be left out."""
     metric = view.project.metrics[judge.metric]
-    # A fall shows only against what came before the period.
-    history = _labels(view, judge, metric, replace(filters, first_day=None))
-    in_period = pl.col("day") >= (filters.first_day or date.min)
-    counted = history.filter(~pl.col("is_exemplar")).drop_nulls(["human", "judge"])
-    pairs = counted.filter(in_period)
+    labels, pairs, fall = _evidence(view, judge, filters)
     if pairs.is_empty():
         return None
     found = confusion_of(pairs, metric)
@@ -85,7 +87,6 @@ def judge_agreement(view: View, judge: Judge, filters: Filters) -> JudgeAgreemen
 
     basis = _fairest(pairs)
     of_fairest = _of_part(basis, pairs, metric)
-    fall = find_fall([counted.filter(selection=kind) for kind in BLIND], metric)
     is_primary = view.judges.filter(metric=metric.name)["judge_order"].is_in(judge.orders).any()
     return JudgeAgreement(
         metric,
@@ -99,7 +100,7 @@ def judge_agreement(view: View, judge: Judge, filters: Filters) -> JudgeAgreemen
         trust(of_fairest or statistics, basis["conversation"].n_unique(), people, fall),
         over_time(basis, metric),
         _bands(pairs.drop_nulls("confidence")),
-        _caveats(history.filter(in_period), pairs),
+        _caveats(labels, pairs),
         corrected_score(view, metric.name, filters) if is_primary else None,
     )
 
@@ -108,9 +109,16 @@ def distrusted(view: View, metric: str, filters: Filters) -> JudgeAgreement | No
     """The newest judge of the metric, if the labels say that it is time to mend something."""
     if not any(series.key == (metric, "human") for series in view.series):
         return None
-    judge = next((one for one in judges(view, filters) if one.metric == metric), None)
-    found = judge_agreement(view, judge, filters) if judge else None
-    return found if found and found.trust.finding in ("poor", "fell", "unclear_metric") else None
+    if not (newest := judges(view, filters, metric)[:1]):
+        return None
+    # The Overview waits for this, so the whole report is made only if there is bad news.
+    _, pairs, fall = _evidence(view, newest[0], filters)
+    if pairs.is_empty():
+        return None
+    basis, its_metric = _fairest(pairs), view.project.metrics[metric]
+    found = _of_part(basis, pairs, its_metric) or confusion_of(pairs, its_metric).statistics()
+    is_bad = trust(found, basis["conversation"].n_unique(), None, fall).finding in ("poor", "fell")
+    return judge_agreement(view, newest[0], filters) if is_bad else None
 
 
 def disagreements(result: JudgeAgreement, cell: tuple[int, int] | None = None) -> pl.DataFrame:
@@ -125,8 +133,21 @@ def disagreements(result: JudgeAgreement, cell: tuple[int, int] | None = None) -
         result.pairs.filter(chosen)
         .sort(gap, "confidence", "day", descending=True, nulls_last=True, maintain_order=True)
         .unique("conversation_id", keep="first", maintain_order=True)
-        .select("conversation_id", "human_value", "judge_value", "confidence")
+        .select("conversation_id", "day", "human_value", "judge_value", "confidence")
     )
+
+
+def _evidence(
+    view: View, judge: Judge, filters: Filters
+) -> tuple[pl.DataFrame, pl.DataFrame, Fall | None]:
+    """The period's labels, those of them that count, and any fall in agreement."""
+    metric = view.project.metrics[judge.metric]
+    # A fall shows only against what came before the period.
+    history = _labels(view, judge, metric, replace(filters, first_day=None))
+    in_period = pl.col("day") >= (filters.first_day or date.min)
+    counted = history.filter(~pl.col("is_exemplar")).drop_nulls(["human", "judge"])
+    fall = find_fall([counted.filter(selection=kind) for kind in BLIND], metric)
+    return history.filter(in_period), counted.filter(in_period), fall
 
 
 def _labels(view: View, judge: Judge, metric: Metric, filters: Filters) -> pl.DataFrame:

@@ -17,7 +17,6 @@ from pipeline.model.alert import CONVERSATIONS, COVERAGE, Finding, Place, Watche
 from pipeline.model.series import RETURN_DAYS, Series
 from pipeline.reports.summary import trend_points
 from pipeline.reports.view import View
-from pipeline.warehouse.queries.alert_examples import worst_conversations
 from pipeline.warehouse.queries.alert_sums import choice_steps, daily_traffic, watched_sums
 
 # People label and answer surveys in bursts, and the local judge changes with their labels.
@@ -66,14 +65,7 @@ def _derive(view: View) -> History:
     found = remembered(
         view.project, source, "findings", list[Finding], lambda: findings(watched, *inputs)
     )
-    return History(
-        [
-            replace(one, examples=tuple(worst_conversations(view.warehouse, one)["id"]))
-            for one in found
-        ],
-        {one.name: days.get(i, 0) for i, one in enumerate(watched)},
-        day_count,
-    )
+    return History(found, {one.name: days.get(i, 0) for i, one in enumerate(watched)}, day_count)
 
 
 def _watched(view: View) -> list[Watched]:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -14,6 +14,7 @@ from pipeline.reports.alerts.history import history
 from pipeline.reports.timeline import timeline
 from pipeline.reports.view import View
 from pipeline.store.alerts import read_known
+from pipeline.warehouse.queries.alert_examples import worst_conversations
 
 DRIFT = timedelta(2)  # by which late data may move either end of an alert's first days
 CAUSES_BEFORE = timedelta(3)
@@ -25,6 +26,7 @@ class Alert(Finding):
     marks: tuple[Mark, ...]  # what else changed then
     acknowledged_at: datetime | None
     acknowledged_by: str | None
+    examples: tuple[str, ...] = ()  # the ids of the conversations that show the first move best
 
     @property
     def lead(self) -> Move:
@@ -52,6 +54,14 @@ def alerts(view: View, filters: Filters) -> list[Alert]:
         for one, row, id_ in zip(past.findings, known, _ids(past.findings), strict=True)
     ]
     return [alert for alert in reversed(found) if _is_within(alert, filters)]
+
+
+def alerts_with_examples(view: View, filters: Filters) -> list[Alert]:
+    """Apart, since each costs a query, and a label can change which are worst."""
+    return [
+        replace(alert, examples=tuple(worst_conversations(view.warehouse, alert)["id"]))
+        for alert in alerts(view, filters)
+    ]
 
 
 def recognise(found: Sequence[Finding], known: Sequence[Row[Any]]) -> list[Row[Any] | None]:

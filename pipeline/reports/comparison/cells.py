@@ -1,13 +1,13 @@
 """Every measure's sums in one frame, with the judges on one footing."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import polars as pl
 
 from pipeline.analysis.estimates import SUMS
 from pipeline.analysis.judge_steps import UNMEASURED_VARIANCE, shifted
 from pipeline.model.series import Series
-from pipeline.reports.comparison.results import MIX, choice_of
+from pipeline.reports.comparison.results import MIX
 from pipeline.reports.view import View
 from pipeline.warehouse.queries.contrasts import Scope, rating_cells, signal_cells
 
@@ -28,9 +28,8 @@ def read_cells(
             f.with_columns(series=i, judge_order=0) for i, f in zip(signals, found, strict=True)
         ]
     if rated := {i: one for i, one in enumerate(series) if one.source != "signal"}:
-        parts.append(
-            _by_position(rated, rating_cells(view.warehouse, list(rated.values()), scope, keys))
-        )
+        sums = rating_cells(view.warehouse, list(rated.values()), scope, keys)
+        parts.append(sums.with_columns(pl.col("series").replace(dict(enumerate(rated)))))
     counts = pl.col("judge_order", "x", "n").cast(pl.Int64)
     cells = pl.concat(
         part.select(pl.col("series").cast(pl.Int32), counts, *keys, *SUMS) for part in parts
@@ -43,17 +42,3 @@ def read_cells(
         plain="u",
     )
     return shifted(cells, pl.col("offset").fill_null(0))
-
-
-def _by_position(series: Mapping[int, Series], ratings: pl.DataFrame) -> pl.DataFrame:
-    """A choice's cells serve each of its answers, which scores 1 where it was the one chosen."""
-    wanted = pl.DataFrame(
-        [(i, *one.key, choice_of(one)) for i, one in series.items()],
-        schema={"series": int, "metric": str, "source": str, "wanted": str},
-        orient="row",
-    )
-    chosen = (pl.col("choice") == pl.col("wanted")).cast(pl.Float64)
-    weights = {"u": "v", "uu": "vv", "uv": "vv"}
-    return ratings.join(wanted, on=["metric", "source"]).with_columns(
-        pl.coalesce(name, chosen * pl.col(weight)) for name, weight in weights.items()
-    )

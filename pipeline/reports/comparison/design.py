@@ -6,8 +6,8 @@ from pipeline.analysis.comparison.timing import timing
 from pipeline.model.comparison import BUILT_IN_SIDES, PERIOD, Sides
 from pipeline.model.errors import ChatgaugeError
 from pipeline.model.filters import Filters
-from pipeline.model.series import Series
-from pipeline.reports.comparison.results import ChoiceShare, Design
+from pipeline.model.series import ChoiceShare, Series
+from pipeline.reports.comparison.results import Design
 from pipeline.reports.view import View
 from pipeline.warehouse.queries.contrasts import (
     Scope,

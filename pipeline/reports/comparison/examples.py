@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import polars as pl
 
 from pipeline.model.series import Series
-from pipeline.reports.comparison.results import MIX, Comparison, Design, Segment, choice_of
+from pipeline.reports.comparison.results import MIX, Comparison, Design, Segment
 from pipeline.reports.view import View
 from pipeline.warehouse.queries.compared_rows import Scores, pair_at, score_counts
 
@@ -22,7 +22,7 @@ class Shapes:
 
 def scores_of(design: Design, series: Series, segment: Segment | None = None) -> Scores:
     place = segment and (MIX[segment.kind], segment.name)
-    return Scores(design.scope, series, choice_of(series), place)
+    return Scores(design.scope, series, place)
 
 
 def scales(result: Comparison) -> list[Series]:

@@ -1,5 +1,6 @@
 """One difference in words."""
 
+import math
 from collections.abc import Sequence
 
 from pipeline.model.series import Series
@@ -47,6 +48,8 @@ def note(d: Difference) -> str:
         return f"{_bounded(d)}."
     if d.estimate.p_value < CHANCE:
         return f"May be chance, among so many; needs {d.reach.more:,} more."
+    if _is_beyond_the_scale(d.series, d.reach.detectable):
+        return f"Too few to show any change; needs {d.reach.more:,} more."
     return f"Could show {amount(d.series, d.reach.detectable)}; needs {d.reach.more:,} more."
 
 
@@ -54,10 +57,13 @@ def open_question(d: Difference) -> str:
     title = short_title(d.series)
     if not d.reach or not d.reach.more:
         return f"{_bounded(d)} in {title}."
+    seen = f"would have shown a change of {amount(d.series, d.reach.detectable)}"
+    if _is_beyond_the_scale(d.series, d.reach.detectable):
+        seen = "are too few to show any change"
     return (
-        f"These data would have shown a change of {amount(d.series, d.reach.detectable)} in "
-        f"{title}. About {d.reach.more:,} more scored conversations, beside the "
-        f"{d.estimate.n:,} that count now, would settle one of {amount(d.series, d.reach.target)}."
+        f"These data {seen} in {title}. About {d.reach.more:,} more scored conversations, "
+        f"beside the {d.estimate.n:,} that count now, would settle one of "
+        f"{amount(d.series, d.reach.target)}."
     )
 
 
@@ -87,3 +93,8 @@ def listed(items: Sequence[str], most: int) -> str:
 
 def _bounded(d: Difference) -> str:
     return f"No change of more than {amount(d.series, d.largest)}" if d.largest else "No change"
+
+
+def _is_beyond_the_scale(series: Series, change: float) -> bool:
+    low, high = (0, 1) if series.is_rate else series.bounds or (0, math.inf)
+    return change > high - low

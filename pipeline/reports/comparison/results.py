@@ -7,8 +7,7 @@ from pipeline.analysis.comparison.inference import Reach
 from pipeline.analysis.comparison.timing import Timing
 from pipeline.analysis.estimates import Estimate, Verdict
 from pipeline.model.comparison import Period, Sides
-from pipeline.model.metric import title_of
-from pipeline.model.series import Series
+from pipeline.model.series import Series, choice_of
 from pipeline.warehouse.queries.contrasts import Scope
 
 Method = Literal["paired", "adjusted", "raw"]
@@ -16,21 +15,6 @@ Obstacle = Literal["too_few", "different_traffic", "different_judges"]
 
 # Only what the model could not affect: a bad model turns chats into complaints.
 MIX = {"intent": "opening_intent", "agent": "agent"}
-
-
-@dataclass(frozen=True)
-class ChoiceShare(Series):
-    """A choice has no order, so each of its answers is compared as a rate."""
-
-    choice: str = ""
-
-    @property
-    def title(self) -> str:
-        return f"{super().title}: {title_of(self.choice)}"
-
-
-def choice_of(series: Series) -> str | None:
-    return series.choice if isinstance(series, ChoiceShare) else None
 
 
 def name_of(series: Series) -> str:

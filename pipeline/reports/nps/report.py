@@ -53,7 +53,7 @@ class NpsReport:
     calibration: Calibration | None
     calibrated: Nps  # of all traffic
     responders: list[Trait]
-    misses: pl.DataFrame  # `conversation_id`, `predicted` and `survey`, the largest first
+    misses: pl.DataFrame  # `conversation_id`, `day`, `predicted` and `survey`, the largest first
     grain: Grain
     trend: list[Period]
 
@@ -112,7 +112,7 @@ def _misses(pairs: pl.DataFrame) -> pl.DataFrame:
         pairs.filter(gap > 0)
         .sort(gap, "day", "conversation_id", descending=True)
         .head(MOST_MISSES)
-        .select("conversation_id", pl.col("predicted", "survey").cast(int))
+        .select("conversation_id", "day", pl.col("predicted", "survey").cast(int))
     )
 
 

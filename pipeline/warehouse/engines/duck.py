@@ -24,7 +24,9 @@ class Duck:
         self._database = duckdb.connect(
             config={"autoinstall_known_extensions": False, "temp_directory": str(spill or "")}
         )
-        self._database.execute("SET GLOBAL TimeZone = 'UTC'; SET parquet_metadata_cache = true")
+        self._database.execute(
+            "SET GLOBAL TimeZone = 'UTC'; SET GLOBAL parquet_metadata_cache = true"
+        )
         for name, source in tables.items():
             if isinstance(source, pl.Schema):
                 self._database.from_arrow(pl.DataFrame(schema=source).to_arrow()).create(name)

@@ -5,7 +5,7 @@ import os
 import time
 import zlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from datetime import date
 from functools import lru_cache, partial
 from pathlib import Path
@@ -19,6 +19,7 @@ from sqlalchemy import ClauseElement
 from pipeline.model.errors import ChatgaugeError
 from pipeline.saving import writing_to
 from pipeline.warehouse.engines.duck import Duck
+from pipeline.warehouse.engines.parquet import FactWriter, row_groups
 from pipeline.warehouse.reader import Manifest, Month, Warehouse
 from pipeline.warehouse.tables import metadata, schema_of
 
@@ -130,20 +131,25 @@ class Files:
         facts: Iterable[Mapping[str, pl.DataFrame]],
     ) -> dict[str, str]:
         """Write new files for one month, with these days replaced by `facts`."""
-        parts: dict[str, list[Path]] = {table: [] for table in metadata.tables}
-        for some_days in facts:
-            for table, frame in some_days.items():
-                parts[table].append(self._folder / f"part-{uuid4().hex}.parquet")
-                frame.write_parquet(parts[table][-1])
-        names = {table: f"{table}-{days[0]:%Y-%m}-{uuid4().hex}.parquet" for table in parts}
-        for table, paths in parts.items():
-            frames = [pl.scan_parquet(path, glob=False) for path in paths]
-            if table in old_files:
-                old = pl.scan_parquet(self._folder / old_files[table], glob=False)
-                frames.insert(0, old.filter(~pl.col("day").is_in(days)))
-            pl.concat(frames).sink_parquet(self._folder / names[table], sync_on_close="data")
-            for path in paths:
-                path.unlink()
+        names = {name: f"{name}-{days[0]:%Y-%m}-{uuid4().hex}.parquet" for name in metadata.tables}
+        parts = {table: self._folder / f"part-{name}" for table, name in names.items()}
+        with ExitStack() as stack:
+            writers = {
+                table: stack.enter_context(
+                    closing(FactWriter(stack.enter_context(path.open("wb"))))
+                )
+                for table, path in parts.items()
+            }
+            for table, name in old_files.items():
+                for old in row_groups(self._folder / name):
+                    writers[table].add(old.filter(~pl.col("day").is_in(days)))
+            for some_days in facts:
+                for table, frame in some_days.items():
+                    writers[table].add(frame)
+            for writer in writers.values():
+                writer.finish()
+        for table, path in parts.items():
+            path.rename(self._folder / names[table])
         return names
 
     @contextmanager

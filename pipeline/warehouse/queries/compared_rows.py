@@ -4,15 +4,15 @@ from dataclasses import dataclass
 from typing import Any
 
 import polars as pl
-from sqlalchemy import ColumnElement, Integer, Subquery, cast, func, literal, select
+from sqlalchemy import ColumnElement, Integer, Subquery, cast, func, select
 
 from pipeline.model.series import Series
 from pipeline.warehouse.queries.contrasts import Scope, sided
-from pipeline.warehouse.queries.observations import is_series, signal_value
+from pipeline.warehouse.queries.observations import observations
 from pipeline.warehouse.reader import Warehouse
-from pipeline.warehouse.tables import conversation_facts, rating_facts
+from pipeline.warehouse.tables import conversation_facts
 
-_c, _r = conversation_facts.c, rating_facts.c
+_c = conversation_facts.c
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,6 @@ class Scores:
 
     scope: Scope
     series: Series
-    choice: str | None = None  # the answer that scores 1, of a choice metric
     place: tuple[str, str] | None = None  # a column, and the value that it must have
 
 
@@ -83,16 +82,8 @@ def _pairs(scores: Scores) -> Subquery:
 
 
 def _rows(scores: Scores) -> Subquery:
-    series = scores.series
-    if series.source == "signal":
-        score = signal_value(series)
-        rows = sided(
-            conversation_facts, scores.scope, score.label("score"), literal(1).label("weight")
-        )
-        return rows.where(score.is_not(None)).subquery()
-    score = cast(_r.value == scores.choice, Integer) if scores.choice else _r.score
-    rows = sided(rating_facts, scores.scope, score.label("score"), _r.weight)
-    return rows.where(is_series(series), _r.status == "scored").subquery()
+    rows = observations([scores.series], scores.scope.filters)
+    return sided(rows, scores.scope, rows.c.score, rows.c.weight).subquery()
 
 
 def _placed(scores: Scores, columns: Any) -> list[ColumnElement[bool]]:

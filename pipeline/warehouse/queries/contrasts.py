@@ -1,7 +1,7 @@
 """Sums behind the difference between two sides. Side `x` is 0 for A and 1 for B."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from typing import Any
 
@@ -11,18 +11,16 @@ from sqlalchemy import (
     FromClause,
     Integer,
     Select,
-    case,
     cast,
     func,
     literal,
-    or_,
     select,
 )
 
 from pipeline.model.comparison import BUILT_IN_SIDES, PERIOD, TAG_PREFIX, Sides
 from pipeline.model.filters import Filters
 from pipeline.model.series import Series
-from pipeline.warehouse.queries.observations import is_series, ratio_sums, signal_value
+from pipeline.warehouse.queries.observations import observations, ratio_sums, signal_value
 from pipeline.warehouse.queries.scope import dimension, within
 from pipeline.warehouse.reader import Warehouse
 from pipeline.warehouse.tables import conversation_facts, rating_facts, tag_facts
@@ -99,25 +97,12 @@ def signal_cells(
 def rating_cells(
     warehouse: Warehouse, series: Sequence[Series], scope: Scope, keys: Sequence[str]
 ) -> pl.DataFrame:
-    """`n` and the ratio sums by metric, source, judge, side and `keys`; and by `choice`, if any."""
-    # Versions of people's ratings are not judges.
-    judge = case((_r.source == "judge", _r.judge_order), else_=0).label("judge_order")
-    choice = case((_r.score.is_(None), _r.value)).label("choice")
-    rows = sided(
-        rating_facts, scope, judge, choice, *_r["metric", "source", "score", "weight", "is_primary"]
-    )
-    # One lookup serves all but people's labels, where only the random ones may count.
-    wanted = [
-        _r.metric.in_(sorted({one.metric for one in series})),
-        _r.source.in_(sorted({one.source for one in series})),
-        or_(_r.source != "human", *(is_series(one) for one in series if one.source == "human")),
-    ]
-    o = rows.where(*wanted, _r.weight > 0, _r.status == "scored").subquery().c
-    groups = o["metric", "source", "choice", "judge_order", "x", *keys]
-    sums = (
-        func.sum(cast(o.is_primary, Integer)).label("n"),
-        *ratio_sums(o.weight * o.score, o.weight),
-    )
+    """`n` and the ratio sums by position in `series`, judge, side and `keys`."""
+    rows = observations(series, scope.filters)
+    columns = rows.c["series", "judge_order", "score", "weight", "one"]
+    o = sided(rows, replace(scope, filters=Filters()), *columns).subquery().c
+    groups = o["series", "judge_order", "x", *keys]
+    sums = func.sum(o.one).label("n"), *ratio_sums(o.weight * o.score, o.weight)
     return warehouse.fetch(select(*groups, *sums).group_by(*groups))
 
 

@@ -1,11 +1,14 @@
 """Sums by intent, and the openings in which new topics are sought."""
 
+from typing import Any
+
 import polars as pl
-from sqlalchemy import func, select
+from sqlalchemy import ColumnElement, func, select
 
 from pipeline.model.filters import Filters
 from pipeline.warehouse.queries.observations import ratio_sums
 from pipeline.warehouse.queries.scope import within
+from pipeline.warehouse.queries.users import Users
 from pipeline.warehouse.reader import Warehouse
 from pipeline.warehouse.tables import HAS_TEXT, conversation_facts
 
@@ -14,29 +17,26 @@ _c = conversation_facts.c
 
 def flagged_sums(warehouse: Warehouse, filters: Filters) -> pl.DataFrame:
     """By `intent`: `n`, and the sums behind the share that is not flagged."""
-    users = (
-        select(_c.intent, func.count().filter(~_c.flagged).label("u"), func.count().label("v"))
-        .where(*within(conversation_facts, filters))
-        .group_by(_c.intent, _c.user_key)
-        .subquery()
-    ).c
-    sums = func.sum(users.v).label("n"), *ratio_sums(users.u, users.v)
-    return warehouse.fetch(select(users.intent, *sums).group_by(users.intent))
+    users = Users.within(warehouse, filters)
+    each = _of_each(users, filters, func.count().filter(~_c.flagged), func.count())
+    sums = func.sum(each.v).label("n"), *ratio_sums(each.u, each.v)
+    return users.ungrouped(warehouse.fetch(select(each.intent, *sums).group_by(each.intent)))
 
 
 def share_sums(warehouse: Warehouse, filters: Filters) -> pl.DataFrame:
     """By `intent`, the sums behind its share of traffic. `n`, `v` and `vv` are of all traffic."""
-    all_of_the_user = func.sum(func.count()).over(partition_by=_c.user_key)
-    users = (
-        select(_c.intent, func.count().label("u"), all_of_the_user.label("v"))
-        .where(*within(conversation_facts, filters))
-        .group_by(_c.intent, _c.user_key)
-        .subquery()
-    ).c
-    sums = warehouse.fetch(
-        select(users.intent, *ratio_sums(users.u, users.v)).group_by(users.intent)
+    users = Users.within(warehouse, filters)
+    all_of_the_user = func.sum(func.count()).over(partition_by=users.key(_c.user_key))
+    each = _of_each(users, filters, func.count(), all_of_the_user)
+    sums = warehouse.fetch(select(each.intent, *ratio_sums(each.u, each.v)).group_by(each.intent))
+    return users.ungrouped(sums.with_columns(n=pl.sum("u"), v=pl.sum("u"), vv=pl.sum("uv")))
+
+
+def _of_each(users: Users, filters: Filters, u: ColumnElement[Any], v: ColumnElement[Any]) -> Any:
+    query = select(_c.intent, u.label("u"), v.label("v")).where(
+        *within(conversation_facts, filters)
     )
-    return sums.with_columns(n=pl.sum("u"), v=pl.sum("u"), vv=pl.sum("uv"))
+    return query.group_by(_c.intent, users.key(_c.user_key)).subquery().c
 
 
 def sample_of_openings(warehouse: Warehouse, filters: Filters, limit: int) -> list[str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from datetime import date
 from typing import Any
 
 import polars as pl
@@ -35,6 +36,7 @@ class Selection:
     order: str = ORDERS[0]
     without: frozenset[str] = frozenset()
     among: tuple[str, ...] | None = None
+    days: frozenset[date] = frozenset()  # theirs, if known: it spares the engine work
 
     @property
     def scored(self) -> Condition | None:
@@ -55,7 +57,7 @@ def selected_flags(warehouse: Warehouse, selection: Selection) -> pl.DataFrame:
 
 
 def first_ids(warehouse: Warehouse, selection: Selection, size: int) -> pl.DataFrame:
-    return warehouse.fetch(_ordered(select(_c.id), selection).limit(size))
+    return warehouse.fetch(_ordered(select(_c.id, _c.day), selection).limit(size))
 
 
 def selected_rows(
@@ -89,4 +91,6 @@ def _where(selection: Selection) -> list[ColumnElement[bool]]:
         where.append(_c.id.not_in(sorted(selection.without)))
     if selection.among is not None:
         where.append(_c.id.in_(selection.among) if selection.among else false())
+    if selection.days:
+        where.append(_c.day.in_(sorted(selection.days)))
     return where

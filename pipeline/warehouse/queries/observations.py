@@ -1,6 +1,6 @@
 """Ratings, outcomes and signals in one shape, so that every statistic is written once."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from sqlalchemy import (
@@ -21,7 +21,7 @@ from sqlalchemy import (
 
 from pipeline.model.filters import Filters
 from pipeline.model.metric import Metric
-from pipeline.model.series import RETURN_DAYS, Series
+from pipeline.model.series import RETURN_DAYS, Series, choice_of
 from pipeline.warehouse.queries.scope import dimension, within
 from pipeline.warehouse.reader import Warehouse
 from pipeline.warehouse.tables import DIMENSIONS, conversation_facts, rating_facts
@@ -71,10 +71,12 @@ def available_series(warehouse: Warehouse, metrics: Mapping[str, Metric]) -> lis
             func.bool_and(_r.score == func.floor(_r.score)).label("is_whole"),
             and_(func.min(_r.score) >= 0, func.max(_r.score) <= 1).label("is_unit"),
         )
-        .where(_r.weight > 0, _r.score.is_not(None))
+        .where(_r.source != "local", _r.weight > 0, _r.score.is_not(None))
         .group_by(_r.metric, _r.source)
     )
     series = [_series(row, metrics) for row in found.iter_rows(named=True)]
+    local = _locally_scored(warehouse, metrics)
+    series += [_series({"metric": name, "source": "local"}, metrics) for name in local]
     sources = ["judge", "outcome", "human", "survey", "local"]
     names = [*metrics, *sorted(found["metric"])]
     series.sort(key=lambda s: (sources.index(s.source), names.index(s.metric)))
@@ -82,6 +84,13 @@ def available_series(warehouse: Warehouse, metrics: Mapping[str, Metric]) -> lis
     known = warehouse.fetch(select(*counts).select_from(conversation_facts))
     # Without times or user ids some cannot be told. An empty project lists all.
     return [*series, *(one for one in SIGNALS if known[one.metric][0] or not known["turns"][0])]
+
+
+def _locally_scored(warehouse: Warehouse, metrics: Iterable[str]) -> list[str]:
+    """The local judge's rows are most of the table, and one of each metric tells."""
+    scored = select(_r.metric).where(_r.source == "local", _r.score.is_not(None))
+    firsts = (scored.where(_r.metric == name).limit(1) for name in metrics)
+    return warehouse.fetch(union_all(*firsts))["metric"].to_list()
 
 
 def _series(row: Mapping[str, Any], metrics: Mapping[str, Metric]) -> Series:
@@ -110,9 +119,14 @@ def _series(row: Mapping[str, Any], metrics: Mapping[str, Metric]) -> Series:
     )
 
 
+def is_of_random(series: Series) -> bool:
+    """Where some labels were drawn at random, only those count."""
+    return series.source == "human" and series.of_all_traffic
+
+
 def is_series(series: Series) -> ColumnElement[bool]:
     """The rating facts that count toward it."""
-    only_random = [_r.is_random] if series.source == "human" and series.of_all_traffic else []
+    only_random = [_r.is_random] if is_of_random(series) else []
     return and_(_r.source == series.source, _r.metric == series.metric, _r.weight > 0, *only_random)
 
 
@@ -128,8 +142,8 @@ def observations(series: Sequence[Series], filters: Filters) -> Subquery:
         columns: dict[str, Any] = {
             "series": literal(position),
             "conversation_id": _c.id if is_signal else _r.conversation_id,
-            "judge_order": literal(0) if is_signal else func.coalesce(_r.judge_order, 0),
-            "score": signal_value(one) if is_signal else _r.score,
+            "judge_order": _r.judge_order if one.source == "judge" else literal(0),
+            "score": signal_value(one) if is_signal else _rated_value(one),
             "weight": literal(1.0) if is_signal else _r.weight,
             "one": literal(1) if is_signal else cast(_r.is_primary, Integer),
         }
@@ -140,6 +154,11 @@ def observations(series: Sequence[Series], filters: Filters) -> Subquery:
         part = part.where(columns["score"].is_not(None))
         parts.append(part if is_signal else part.where(is_series(one)))
     return union_all(*parts).subquery()
+
+
+def _rated_value(series: Series) -> ColumnElement[Any]:
+    choice = choice_of(series)
+    return cast(cast(_r.value == choice, Integer), Double) if choice else _r.score
 
 
 def signal_value(signal: Series) -> ColumnElement[Any]:

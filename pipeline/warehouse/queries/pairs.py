@@ -4,6 +4,7 @@ These return a row for each answer: people give few, and intervals need to know 
 """
 
 from collections.abc import Sequence
+from datetime import date
 
 import polars as pl
 from sqlalchemy import ColumnElement, Date, and_, cast, func, select
@@ -20,10 +21,15 @@ _judge, _person = rating_facts.c, _people.c
 _ANSWERED = ("scored", "not_applicable")
 
 
-def labelled_judges(warehouse: Warehouse, filters: Filters) -> pl.DataFrame:
-    """Each metric and judge version that can be set against a label, the newest first."""
+def labelled_metrics(warehouse: Warehouse) -> list[str]:
+    query = select(_person.metric).distinct().where(_person.source == "human")
+    return sorted(warehouse.fetch(query)["metric"])
+
+
+def labelled_judges(warehouse: Warehouse, names: Sequence[str], filters: Filters) -> pl.DataFrame:
+    """Each such metric and judge version that can be set against a label, the newest first."""
     keys = _judge["metric", "judge_order", "rater", "judge_version", "base_version"]
-    comparable = _judge.status == "scored", _person.status == "scored"
+    comparable = _judge.status == "scored", _person.status == "scored", _judge.metric.in_(names)
     return warehouse.fetch(
         select(*keys)
         .distinct()
@@ -126,18 +132,21 @@ def survey_pairs(warehouse: Warehouse, filters: Filters, *, like: bool = False) 
     )
 
 
-def openings(warehouse: Warehouse, ids: Sequence[str]) -> pl.DataFrame:
-    """What a list shows of these conversations."""
+def openings(warehouse: Warehouse, ids: Sequence[str], on_days: Sequence[date]) -> pl.DataFrame:
+    """What a list shows of these conversations. Their days spare the engine work."""
     c = conversation_facts.c
     query = select(c.id.label("conversation_id"), *c["opening", "day", "agent", "model", "intent"])
-    return warehouse.fetch(query.where(c.id.in_(ids)))
+    return warehouse.fetch(query.where(c.id.in_(ids), c.day.in_(on_days)))
 
 
-def primary_cells(warehouse: Warehouse, id_: str) -> pl.DataFrame:
+def primary_cells(warehouse: Warehouse, id_: str, day: date) -> pl.DataFrame:
     """The `metric`, `status` and `judge_version` that feed one conversation's facts."""
     return warehouse.fetch(
         select(*_judge["metric", "status", "judge_version"]).where(
-            _judge.conversation_id == id_, _judge.source == "judge", _judge.is_primary
+            _judge.conversation_id == id_,
+            _judge.day == day,
+            _judge.source == "judge",
+            _judge.is_primary,
         )
     )
 

@@ -28,10 +28,10 @@ def judge_cells_on(warehouse: Warehouse, day: date) -> pl.DataFrame:
     )
 
 
-def local_scores(warehouse: Warehouse, id_: str) -> pl.DataFrame:
+def local_scores(warehouse: Warehouse, id_: str, day: date) -> pl.DataFrame:
     """The local judge's `metric` and `score` for one conversation."""
     return warehouse.fetch(
         select(_r.metric, _r.score).where(
-            _r.conversation_id == id_, _r.source == "local", _r.score.is_not(None)
+            _r.conversation_id == id_, _r.day == day, _r.source == "local", _r.score.is_not(None)
         )
     )

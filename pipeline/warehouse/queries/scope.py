@@ -18,9 +18,10 @@ def dimension(table: FromClause, name: str) -> ColumnElement[Any]:
     return table.c[name]
 
 
-def has_text(id_: ColumnElement[str]) -> ColumnElement[bool]:
-    """For the tables other than `conversation_facts`."""
-    return id_.not_in(select(conversation_facts.c.id).where(~HAS_TEXT).correlate(None))
+def has_text(id_: ColumnElement[str], filters: Filters | None = None) -> ColumnElement[bool]:
+    """For the tables other than `conversation_facts`. The filters only spare the engine work."""
+    expired = ~HAS_TEXT, *within(conversation_facts, filters or Filters())
+    return id_.not_in(select(conversation_facts.c.id).where(*expired).correlate(None))
 
 
 def within(table: FromClause, filters: Filters) -> list[ColumnElement[bool]]:

@@ -4,12 +4,18 @@ from collections.abc import Sequence
 from typing import Literal
 
 import polars as pl
-from sqlalchemy import Date, case, cast, func, literal_column, or_, select
+from sqlalchemy import Date, case, cast, func, literal_column, select
 
 from pipeline.model.filters import Filters
 from pipeline.model.series import Series
-from pipeline.warehouse.queries.observations import is_series, observations, ratio_sums
+from pipeline.warehouse.queries.observations import (
+    is_of_random,
+    is_series,
+    observations,
+    ratio_sums,
+)
 from pipeline.warehouse.queries.scope import within
+from pipeline.warehouse.queries.users import Users
 from pipeline.warehouse.reader import Warehouse
 from pipeline.warehouse.tables import rating_facts
 
@@ -24,9 +30,14 @@ def series_present(
     """The keys of the rated series that have a score within the filters."""
     # Said apart, the sources let the engine skip the local judge's many rows unread.
     sources = _r.source.in_(sorted({one.source for one in series}))
-    counted = sources, or_(*map(is_series, series)), _r.score.is_not(None)
-    query = select(_r.metric, _r.source).distinct().where(*counted, *within(rating_facts, filters))
-    return set(warehouse.fetch(query).iter_rows())
+    counted = sources, _r.weight > 0, _r.score.is_not(None), *within(rating_facts, filters)
+    keys = _r["metric", "source", "is_random"]
+    found = warehouse.fetch(select(*keys).distinct().where(*counted)).rows()
+    return {
+        one.key
+        for one in series
+        if (*one.key, True) in found or ((*one.key, False) in found and not is_of_random(one))
+    }
 
 
 def mean_sums(
@@ -41,37 +52,35 @@ def mean_sums(
 
     With `worth`, the scores 0, 1, 2… count as these numbers instead.
     """
-    o = observations(series, filters).c
+    o, users = observations(series, filters).c, Users.within(warehouse, filters)
     score = case(dict(enumerate(map(float, worth))), value=o.score) if worth else o.score
     keys = [o.series, o.judge_order, *([o[by]] if by else [])]
     if grain:
         keys.append(
             cast(func.date_trunc(literal_column(f"'{grain}'"), o.day), Date).label("period")
         )
-    users = (
+    each = (
         select(
             *keys,
             func.sum(o.one).label("n"),
             func.sum(o.weight * score).label("u"),
             func.sum(o.weight).label("v"),
         )
-        .group_by(*keys, o.user_key)
+        .group_by(*keys, users.key(o.user_key))
         .subquery()
     ).c
-    groups = [users[key.name] for key in keys]
-    return warehouse.fetch(
-        select(*groups, func.sum(users.n).label("n"), *ratio_sums(users.u, users.v)).group_by(
-            *groups
-        )
-    )
+    groups = [each[key.name] for key in keys]
+    query = select(*groups, func.sum(each.n).label("n"), *ratio_sums(each.u, each.v))
+    return users.ungrouped(warehouse.fetch(query.group_by(*groups)))
 
 
-def daily_sums(warehouse: Warehouse, series: Sequence[Series], filters: Filters) -> pl.DataFrame:
-    """By series, judge, day, agent, model and opening intent."""
-    o = observations(series, filters).c
-    keys = o["series", "judge_order", "day", "agent", "model", "opening_intent"]
-    sums = ratio_sums(o.weight * o.score, o.weight)
-    return warehouse.fetch(select(*keys, func.sum(o.one).label("n"), *sums).group_by(*keys))
+def daily_sums(warehouse: Warehouse, series: Series, filters: Filters) -> pl.DataFrame:
+    """`n`, `u` and `v` by judge, day, agent and model."""
+    o = observations([series], filters).c
+    keys = o["day", "agent", "model", "judge_order"]
+    sums = {"n": o.one, "u": o.weight * o.score, "v": o.weight}
+    query = select(*keys, *(func.sum(term).label(name) for name, term in sums.items()))
+    return warehouse.fetch(query.group_by(*keys))
 
 
 def distribution(
@@ -114,15 +123,18 @@ def judge_versions(warehouse: Warehouse) -> pl.DataFrame:
 
 def judge_steps(warehouse: Warehouse) -> pl.DataFrame:
     """The paired differences between each two judges that scored the same conversations."""
-    later, earlier = rating_facts.alias().c, rating_facts.alias().c
+    # Of two verdicts, one is not the primary. Few days have such, which spares a large join.
+    days = select(_r.day).distinct().where(_r.source == "judge", ~_r.is_primary)
+    verdicts = select(*_r["conversation_id", "metric", "judge_order", "score"]).where(
+        _r.source == "judge", _r.day.in_(sorted(warehouse.fetch(days)["day"]))
+    )
+    later, earlier = verdicts.subquery().c, verdicts.subquery().c
     step = later.score - earlier.score
     keys = later.metric, later.judge_order, earlier.judge_order.label("earlier_order")
     stats = func.avg(step).label("mean"), func.var_samp(step).label("variance")
     return warehouse.fetch(
         select(*keys, func.count(step).label("n"), *stats)
         .where(
-            later.source == "judge",
-            earlier.source == "judge",
             later.conversation_id == earlier.conversation_id,
             later.metric == earlier.metric,
             later.judge_order > earlier.judge_order,

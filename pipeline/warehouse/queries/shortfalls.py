@@ -26,7 +26,7 @@ def sample_of_shortfalls(
     warehouse: Warehouse, metric: Metric, filters: Filters, limit: int
 ) -> pl.DataFrame:
     query = select(*_r["conversation_id", "judge_version", "weight"])
-    query = query.where(has_text(_r.conversation_id))
+    query = query.where(has_text(_r.conversation_id, filters))
     by_hash = func.md5(_r.conversation_id)
     return warehouse.fetch(
         query.where(*_falls_short(metric, filters)).order_by(by_hash).limit(limit)

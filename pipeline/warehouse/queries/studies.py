@@ -13,6 +13,7 @@ from pipeline.model.series import Series
 from pipeline.warehouse.queries.contrasts import side_value
 from pipeline.warehouse.queries.observations import observations, ratio_sums
 from pipeline.warehouse.queries.scope import within
+from pipeline.warehouse.queries.users import Users
 from pipeline.warehouse.reader import Warehouse
 from pipeline.warehouse.tables import HAS_TEXT, conversation_facts
 
@@ -83,16 +84,17 @@ def side_rate_sums(
     value, joins = side_value(rows, rows.c.conversation_id, by)
     week = cast(func.date_trunc(literal_column("'week'"), rows.c.day), Date).label("period")
     keys = [rows.c.series, *[week] * weekly]
-    users = (
+    users = Users.within(warehouse, Filters(*days))
+    each = (
         select(*keys, func.sum(rows.c.score).label("u"), func.sum(rows.c.weight).label("v"))
         .add_columns(func.count().label("n"))
         .where(value == side, *joins)
-        .group_by(*keys, rows.c.user_key)
+        .group_by(*keys, users.key(rows.c.user_key))
         .subquery()
     ).c
-    groups = [users[key.name] for key in keys]
-    sums = func.sum(users.n).label("n"), *ratio_sums(users.u, users.v)
-    return warehouse.fetch(select(*groups, *sums).group_by(*groups).order_by(*groups))
+    groups = [each[key.name] for key in keys]
+    query = select(*groups, func.sum(each.n).label("n"), *ratio_sums(each.u, each.v))
+    return users.ungrouped(warehouse.fetch(query.group_by(*groups).order_by(*groups)))
 
 
 def _luck(text: ColumnElement[Any], seed: int) -> ColumnElement[str]:

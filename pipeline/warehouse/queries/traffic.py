@@ -13,6 +13,11 @@ from pipeline.warehouse.tables import conversation_facts
 _c = conversation_facts.c
 
 
+def conversation_count(warehouse: Warehouse, filters: Filters) -> int:
+    query = select(func.count()).select_from(conversation_facts)
+    return int(warehouse.fetch(query.where(*within(conversation_facts, filters))).item())
+
+
 def totals(warehouse: Warehouse, filters: Filters) -> dict[str, Any]:
     figures: dict[str, ColumnElement[Any]] = {
         "conversations": func.count(),

@@ -1,0 +1,43 @@
+"""Ranked bars as plain links. The browser draws them in a fraction of a chart's time."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import polars as pl
+import streamlit as st
+
+from dashboard.charts.bars import MOST_BARS
+from dashboard.charts.style import TRAFFIC
+from dashboard.components.links import conversations_url, link
+from dashboard.components.text import Html, tag
+
+
+class Bar(NamedTuple):
+    name: str
+    size: float
+    words: str
+    url: str
+
+
+def show_bars(bars: Sequence[Bar], colour: str) -> None:
+    longest = max((bar.size for bar in bars), default=0) or 1
+    rows = []
+    for bar in bars:
+        name = tag("span", bar.name, css="name", title=bar.name)
+        filled = Html(f'<i style="width: {bar.size / longest:.1%}; background: {colour}"></i>')
+        rows.append(link(bar.url, name, filled, tag("span", bar.words, css="figure")))
+    st.html(tag("div", *rows, css="ranking"))
+
+
+def show_mix(counts: pl.DataFrame) -> None:
+    """From intents or agents and their `n`, largest first. The last bar may sum many small ones."""
+    total, rows = sum(counts["n"]), counts.rows()
+    alone = len(rows) if len(rows) <= MOST_BARS else MOST_BARS - 1
+    bars = []
+    for group in filter(None, [*([row] for row in rows[:alone]), rows[alone:]]):
+        names, n = [name for name, _ in group], sum(n for _, n in group)
+        is_intent = "intent" in counts
+        url = conversations_url(intent=names) if is_intent else conversations_url(agent=names)
+        title = f"{len(names)} more" if names[1:] else names[0]
+        bars.append(Bar(title, n, f"{n / total:.0%} ({n:,})", url))
+    show_bars(bars, TRAFFIC)
