@@ -47,8 +47,7 @@ def test_a_project_that_began_on_a_full_disk_is_still_hidden_from_git(workspace)
 def test_a_load_stops_and_the_next_run_finishes_it(loaded, monkeypatch):
     monkeypatch.setattr("pipeline.jobs.load.BATCH_ROWS", 10)
     path = loaded.write([chat(f"c{n}", "Hello", "Well. " * 500) for n in range(60)])
-    size = (loaded.folder / ".chatgauge/store.sqlite-wal").stat().st_size
-    with room_for(size + 100_000):
+    with room_for(100_000):
         result = loaded.attempt("run", path)
     assert "store.sqlite" in refused(result)
     assert len(loaded.facts()) == 2
