@@ -1,16 +1,17 @@
 """Times the demo's start, and clicks in Chromium on a large project.
 
-uv run python -m benchmarks.dashboard_speed FOLDER [SIZE]
+uv run python -m benchmarks.dashboard_speed FOLDER [--size N] [--times N]
 
-A simulated project is built in FOLDER, unless it holds a project already.
+A simulated project is built in FOLDER, unless it holds a project already. With --times, the
+clicks are on a copy that has so many times the facts.
 """
 
-import sys
+import argparse
 import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks.large_project import build
+from benchmarks.large_project import build, multiply_facts
 from tests.support.browser import chromium, open_page, serving, wait_for
 
 CLOCK = Path(__file__).with_name("click_clock.js").read_text(encoding="utf-8")
@@ -74,9 +75,18 @@ def time_demo(browser):
         page.close()
 
 
-def main(folder, size="1000000"):
-    if not (folder := Path(folder).resolve()).exists():
-        build(folder, int(size))
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--size", type=int, default=1_000_000)
+    parser.add_argument("--times", type=int, default=1)
+    options = parser.parse_args()
+    if not (folder := options.folder.resolve()).exists():
+        build(folder, options.size)
+    if options.times > 1:
+        source, folder = folder, folder.with_name(f"{folder.name}-x{options.times}")
+        if not folder.exists():
+            multiply_facts(source, folder, options.times)
     with chromium() as browser:
         time_demo(browser)
         with serving("dashboard", "--project", folder) as url:
@@ -84,4 +94,4 @@ def main(folder, size="1000000"):
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main()

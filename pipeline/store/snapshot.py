@@ -174,9 +174,9 @@ def _frame(
         else _TYPES[column.type.python_type]
         for column in query.selected_columns
     }
-    found = (row for conditions in parts for row in connection.execute(query.where(*conditions)))
     frames = [
         pl.DataFrame(list(zip(*rows, strict=True)), schema=schema, orient="col")
-        for rows in batched(found, _ROWS_PER_FETCH)
+        for conditions in parts
+        for rows in connection.execute(query.where(*conditions)).partitions(_ROWS_PER_FETCH)
     ]
-    return pl.concat([pl.DataFrame(schema=schema), *frames])
+    return pl.concat([pl.DataFrame(schema=schema), *frames], rechunk=True)

@@ -14,6 +14,7 @@ from streamlit.cli_util import open_browser
 
 from pipeline.cli.hosting.door import Door
 from pipeline.cli.hosting.login import login_for
+from pipeline.cli.hosting.preloading import Preloading
 from pipeline.cli.hosting.same_site import SameSite, origin_of
 from pipeline.cli.output import say
 from pipeline.model.errors import ChatgaugeError
@@ -71,7 +72,11 @@ def serve(project: Project, host: str | None, port: int | None, opens_browser: b
     app = st.App(
         _APP,
         secrets={"auth": {**login.for_streamlit()}} if login else None,
-        middleware=[Middleware(SameSite, hosts, origin_of(login.url) if login else None), *behind],
+        middleware=[
+            Middleware(SameSite, hosts, origin_of(login.url) if login else None),
+            *behind,
+            Middleware(Preloading),
+        ],
         lifespan=announce,
     )
     try:
