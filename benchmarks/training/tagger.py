@@ -5,6 +5,7 @@ uv run python -m benchmarks.training.tagger
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 from random import Random
 
@@ -15,11 +16,12 @@ from sklearn.neural_network import MLPClassifier
 
 from benchmarks.training import examples
 from benchmarks.training.examples import Example
+from benchmarks.training.saving import save
 from benchmarks.training.values import Values
-from benchmarks.training.word_table import save
-from pipeline.prepare.privacy.detect import apply_rules, transcript_of
+from pipeline.prepare.privacy.detect import RULES, apply, transcript_of
 from pipeline.prepare.privacy.folding import fold
-from pipeline.prepare.privacy.tagging.network import KINDS
+from pipeline.prepare.privacy.tagging.clues import Describer
+from pipeline.prepare.privacy.tagging.network import KINDS, packed
 from pipeline.prepare.privacy.tagging.tagger import readings
 
 # The other cases are left for measuring.
@@ -27,6 +29,7 @@ CASE_FILES = [Path(__file__).parents[1] / "cases" / f"chats-{n}.jsonl" for n in 
 COPIES_OF_A_CASE, COPIES_OF_A_TEMPLATE = 20, 220
 NETWORKS, HIDDEN, EPOCHS, DROPOUT = 3, 12, 8, 0.25
 HARMLESS = len(KINDS)
+DESCRIBER = Describer(tuple)
 
 Row = tuple[list[str], int]
 
@@ -37,7 +40,7 @@ def rows_of(example: Example, random: Random) -> Iterator[Row]:
     The rules leave too few values to learn from, so some of their findings are forgotten.
     """
     ruled, transcript = transcript_of(example.passages), transcript_of(example.passages)
-    apply_rules(ruled)
+    apply(RULES, [ruled])
     forgotten = random.choice([0, 0.5, 0.9])
     truth = {}
     for value, kind in example.personal.items():
@@ -50,9 +53,10 @@ def rows_of(example: Example, random: Random) -> Iterator[Row]:
     transcript.public = ruled.public
     for reading in readings(transcript):
         for at in reading.candidates():
-            start, end = reading.spans[at]
+            start, end = reading.span(at)
             kind = truth.get(start) or truth.get(end - 1)
-            yield reading.clues(at), KINDS.index(kind) if kind else HARMLESS
+            groups = reading.clues(DESCRIBER, at) + reading.message_clues(DESCRIBER)
+            yield list(chain(*groups)), KINDS.index(kind) if kind else HARMLESS
             if kind:
                 reading.mark(at, kind)
 
@@ -108,7 +112,9 @@ def train(rows: list[Row]) -> None:
     second = second[:, :HARMLESS] - second[:, HARMLESS:]
     first, second = (np.rint(100 * layer).astype(int) for layer in (first, second))
     matters = np.abs(first).max(axis=1) > 1
-    save("tagger", [names[matters].tolist(), first[matters].tolist(), second.tolist()])
+    rows_by_clue = zip(names[matters].tolist(), first[matters].tolist(), strict=True)
+    weights = {clue: packed(row, "h") for clue, row in rows_by_clue}
+    save("tagger", [weights, [packed(row, "q") for row in second.tolist()]])
 
 
 def main() -> None:

@@ -6,10 +6,12 @@ from datetime import date
 
 from faker import Faker
 
+from benchmarks.training.saving import saved_words
+from benchmarks.training.word_lists import word_lists
 from pipeline.prepare.privacy.kinds import Kind
 from pipeline.prepare.privacy.vocabulary.given_names import GIVEN_NAMES
-from pipeline.prepare.privacy.vocabulary.lexicon import is_in_dictionary, word_lists
-from pipeline.prepare.privacy.vocabulary.usage import Usage, usage_of, usage_table
+from pipeline.prepare.privacy.vocabulary.lexicon import is_in_dictionary
+from pipeline.prepare.privacy.vocabulary.usage import Usage, usage_of
 from pipeline.prepare.privacy.vocabulary.well_known import BRANDS, FIGURES, PLACES, listed
 from pipeline.prepare.privacy.vocabulary.words import GIVEN_WORDS, WORD_NAMES, is_ordinary
 
@@ -88,7 +90,7 @@ _DATES = (
 
 
 def _words(wanted: Callable[[Usage], bool]) -> list[str]:
-    return sorted(word for word, usage in usage_table().items() if len(word) > 2 and wanted(usage))
+    return sorted(word for word, usage in saved_words().items() if len(word) > 2 and wanted(usage))
 
 
 def is_also_a_word(name: str) -> bool:
@@ -100,10 +102,9 @@ class Values:
         self._fake = Faker()
         self._fake.seed_instance(seed)
         self.random = self._fake.random
-        lists = word_lists()
         given, surnames, places = (
             sorted(word for word in words if word.isascii() and word.isalpha() and len(word) > 2)
-            for words in (lists.given, lists.surnames, lists.places)
+            for words in word_lists()
         )
         things = _words(lambda usage: usage.sort == "thing" and usage.capitals >= 3)
         plain = _words(lambda u: u.sort == "word" and u.capitals <= 2 and u.rarity in (1, 2))

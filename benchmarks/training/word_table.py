@@ -4,14 +4,9 @@ PRESIDIO_PYTHON benchmarks/peers/spacy_vectors.py vectors.npz
 uv run python -m benchmarks.training.word_table vectors.npz
 """
 
-import gzip
-import json
-import lzma
 import sys
 from collections import defaultdict
-from importlib.resources import files
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from scipy.cluster.hierarchy import leaves_list, linkage
@@ -21,11 +16,12 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.neural_network import MLPClassifier
 from sklearn.preprocessing import normalize
 
+from benchmarks.training.saving import save, save_words
+from benchmarks.training.word_lists import dictionary, word_lists
 from pipeline.prepare.privacy.folding import fold
 from pipeline.prepare.privacy.tagging.clues import letter_runs
 from pipeline.prepare.privacy.vocabulary.given_names import GIVEN_NAMES
-from pipeline.prepare.privacy.vocabulary.lexicon import word_lists
-from pipeline.prepare.privacy.vocabulary.usage import LEARNED, Usage
+from pipeline.prepare.privacy.vocabulary.usage import Usage
 from pipeline.prepare.privacy.vocabulary.well_known import BRANDS, FIGURES
 
 HERE = Path(__file__).parent
@@ -45,11 +41,6 @@ EXAMPLES = {
     "famous": 400,
 }
 PEOPLE = ("given", "surname", "famous")
-
-
-def save(name: str, value: Any) -> None:
-    text = json.dumps(value, ensure_ascii=False, separators=(",", ":"))
-    Path(str(LEARNED / f"{name}.json.xz")).write_bytes(lzma.compress(text.encode()))
 
 
 def read_vectors(path: Path) -> tuple[list[str], np.ndarray, np.ndarray, np.ndarray]:
@@ -73,15 +64,14 @@ def read_vectors(path: Path) -> tuple[list[str], np.ndarray, np.ndarray, np.ndar
 def common_abroad() -> set[str]:
     words: set[str] = set()
     for language in ("es", "de", "fr", "pt", "it"):
-        packed = (files("spellchecker") / "resources" / f"{language}.json.gz").read_bytes()
-        counts = json.loads(gzip.decompress(packed))
+        counts = dictionary(language)
         words.update(map(fold, sorted(counts, key=counts.get, reverse=True)[:COMMON_ABROAD]))
     return set(filter(str.isalpha, words))
 
 
 def known_sort(word: str, capitals: float, abroad: set[str]) -> str | None:
     """The sort of a word about which the lists leave no doubt."""
-    counts, given, surnames, places = word_lists()
+    given, surnames, places = word_lists()
     is_name = word in given or word in surnames
     if word in FIGURES or word in BRANDS:
         return "famous" if word in FIGURES else "thing"
@@ -91,12 +81,12 @@ def known_sort(word: str, capitals: float, abroad: set[str]) -> str | None:
         return "given" if word in given or word in GIVEN_NAMES else "surname"
     if is_name or capitals > -0.1:
         return None
-    return "word" if word in counts else "foreign" if word in abroad else None
+    return "word" if word in dictionary("en") else "foreign" if word in abroad else None
 
 
 def letter_weights(table: dict[str, Usage]) -> dict[str, int]:
     """In hundredths of log odds, what each run of letters says for a rare word being a name."""
-    _, given, surnames, _ = word_lists()
+    given, surnames, _ = word_lists()
     names = {word for word in given | surnames if word.isascii() and word.isalpha()}
     names |= {word for word, usage in table.items() if usage.personal == 4}
     others = {w for w, usage in table.items() if usage.personal == 0 and usage.rarity >= 3} - names
@@ -144,10 +134,7 @@ def main() -> None:
     for paragraph in (HERE / "themes.txt").read_text().split("\n\n")[1:]:
         theme, *members = paragraph.split()
         table |= {word: table.get(word, Usage())._replace(theme=theme) for word in members}
-    by_usage = defaultdict(list)
-    for word in sorted(table):
-        by_usage[table[word]].append(word)
-    save("words", [(usage, " ".join(alike)) for usage, alike in sorted(by_usage.items())])
+    save_words(table)
 
 
 if __name__ == "__main__":

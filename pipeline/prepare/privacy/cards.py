@@ -9,6 +9,7 @@ from pipeline.prepare.privacy.transcript import Transcript
 _HIDDEN_CARD = re.compile(
     r"(?:[*•x]{4}[ -]?|(?:visa|amex|card|acct|account) (?:x|\.{3}|\*{1,3}))([0-9]{4})\b"
 )
+_AFTER_HIDDEN_DIGITS = re.compile(r"0000(?:(?<=[*•x.]0000)|(?<=[*•x][ -]0000))")  # zeroed
 _DIGIT_RUN = re.compile(r"[0-9](?:[ \t\n.,/_-]{0,3}+[0-9]){12,}+")
 _EXPIRY_AND_CVV = re.compile(
     r"[^\0\d]{1,16}[01]?[0-9] ?/ ?[0-9]{2,4}[ ,\n]{1,3}(?:c[a-z]{2}:? ?)?([0-9]{3,4})\b"
@@ -18,9 +19,12 @@ _YEARS = re.compile(r"(?:(?:19|20)[0-9]{2}|[0-9]{2}00)+")
 
 
 def find_cards(transcript: Transcript, start: int, end: int) -> None:
-    folded = transcript.folded
-    for last_four in _HIDDEN_CARD.finditer(folded, start, end):
-        transcript.claim(*last_four.span(1), Kind.CARD)
+    folded, shape = transcript.folded, transcript.zeroed[start:end]
+    if _AFTER_HIDDEN_DIGITS.search(shape):
+        for last_four in _HIDDEN_CARD.finditer(folded, start, end):
+            transcript.claim(*last_four.span(1), Kind.CARD)
+    if shape.count("0") < 13:
+        return
     for run in _DIGIT_RUN.finditer(folded, start, end):
         for card in _cards_in(folded, *run.span()):
             if not transcript.is_public(*card):

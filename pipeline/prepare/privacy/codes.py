@@ -24,6 +24,7 @@ _PLATE = re.compile(
              | [A-Z]{2} [ -]? [0-9]{3} [ -]? [A-Z]{2} ) \b""",
     re.VERBOSE,
 )
+_END_OF_A_PLATE = re.compile(r"[0-9][0-9][ -]?[A-Z]{2}")
 _VEHICLES = word_set("""
     car van vehicle reg registration plate parking parked mot coche matricula auto voiture carro""")
 _FIVE_DIGITS = re.compile(r"[0-9]{5}(?<!00)(?:[.,?)]?[\n\0]|[.,?)] | (?:is|was|has|and|here)\b)")
@@ -70,10 +71,11 @@ _NOT_AN_ID_KEY = THINGS | word_set("""
     test seat gate room stand bay""")
 _ID_ENDINGS = word_set("id uid no number num nr ref")
 _LONG_MESSAGE = 400
+_LEAD = 48  # characters before a code that can say what it is
 
 
 def find_codes(transcript: Transcript) -> None:
-    if not _VEHICLES.isdisjoint(transcript.vocabulary):
+    if not _VEHICLES.isdisjoint(transcript.vocabulary) and _END_OF_A_PLATE.search(transcript.text):
         for plate in _PLATE.finditer(transcript.text):
             transcript.claim(*plate.span(), Kind.NUMBER)
     text = transcript.unclaimed()
@@ -99,7 +101,17 @@ def _places_to_look(transcript: Transcript) -> list[tuple[int, int]]:
     words = transcript.with_digits
     sparse = {word for word in words if len(word) >= 6 and _ONE_OR_TWO_DIGITS.fullmatch(word)}
     lone = [(start, end + 2) for _, start, end in transcript.occurrences(sparse)]
-    return transcript.stretches_with_digits() + lone
+    return [
+        (start, end)
+        for start, end in transcript.stretches_with_digits() + lone
+        if not _is_an_explanation(transcript.passage_at(start + 1))
+        or transcript.folded.find("your", max(0, start - _LEAD), end) >= 0
+    ]
+
+
+def _is_an_explanation(passage: Passage) -> bool:
+    """There a code is personal only after "your"."""
+    return len(passage.text) > _LONG_MESSAGE and passage.role != "user"
 
 
 def _is_distinctive(value: str) -> bool:
@@ -151,9 +163,9 @@ def _is_an_id_key(path: tuple[str, ...]) -> bool | None:
 
 def _fits_its_sentence(transcript: Transcript, code: re.Match[str], passage: Passage) -> bool:
     (start, end), value = code.span(), code[0]
-    before = transcript.before(start, 48)
+    before = transcript.before(start, _LEAD)
     called = _CALLED_A_NUMBER.search(before)
-    is_long = len(passage.text) > _LONG_MESSAGE and passage.role != "user"
+    is_long = _is_an_explanation(passage)
     if called:
         has_digits = sum(map(str.isdigit, value)) >= (5 if value.isdigit() else 3)
         has_digits |= value.isdigit() and bool(_A_CODE_TO_TYPE.search(before))

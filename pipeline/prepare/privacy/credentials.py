@@ -2,10 +2,8 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Sequence
 
-from pipeline.prepare.privacy.kinds import Kind
-from pipeline.prepare.privacy.labels import Label
+from pipeline.prepare.privacy.kinds import CREDENTIALS, Kind
 from pipeline.prepare.privacy.names.people import name_parts
 from pipeline.prepare.privacy.transcript import Transcript
 from pipeline.prepare.privacy.vocabulary.words import is_ordinary, word_set
@@ -22,11 +20,19 @@ _TRIED = re.compile(
 _TECHNICAL = word_set("sha utf oauth win ipv html css ssh tls wpa aes rsa http ubuntu int fido pop")
 
 
-def find_credentials(transcript: Transcript, labels: Sequence[Label]) -> None:
-    candidates = {word for word in transcript.with_digits if 4 <= len(word) <= 24}
+def find_credentials(transcript: Transcript) -> None:
+    topics = [label for label in transcript.labels if label.sure and label.kind in CREDENTIALS]
+    words = transcript.with_digits
+    candidates = {
+        word
+        for word in (words if topics else filter(_LETTERS_THEN_DIGITS.fullmatch, words))
+        if 4 <= len(word) <= 24
+    }
     # Most of them are part of an email or an order number by now.
     uses = [
-        use for use in transcript.occurrences(candidates) if not transcript.has_finding(*use[1:])
+        use
+        for use in transcript.occurrences(candidates)
+        if not transcript.has_finding(use[1], use[2])
     ]
     if not uses:
         return
@@ -36,9 +42,6 @@ def find_credentials(transcript: Transcript, labels: Sequence[Label]) -> None:
         if kind is Kind.PERSON
         for part in name_parts(transcript.text[start:end])
     }
-    topics = [
-        label for label in labels if label.sure and label.kind in (Kind.USERNAME, Kind.SECRET)
-    ]
     topic_passages = [transcript.index_at(label.start) for label in topics]
     for word, start, end in uses:
         index = transcript.index_at(start)

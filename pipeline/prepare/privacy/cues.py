@@ -1,18 +1,16 @@
 """Values that follow a label, or that answer the assistant's request for one."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from pipeline.prepare.privacy.addresses.ends import POSTCODE, address_end
 from pipeline.prepare.privacy.dates import DATE, SPOKEN_DATE
-from pipeline.prepare.privacy.kinds import Kind
-from pipeline.prepare.privacy.labels import ANY_NAME, Label
+from pipeline.prepare.privacy.kinds import CREDENTIALS, REFERENCES, Kind, Label
+from pipeline.prepare.privacy.labels import ANY_NAME
 from pipeline.prepare.privacy.numbers import EXTENSION, is_impersonal
 from pipeline.prepare.privacy.plausibility import is_plausible
 from pipeline.prepare.privacy.transcript import BLANK, Transcript
 from pipeline.prepare.privacy.vocabulary.words import is_ordinary, word_set
-
-Reply = tuple[int, int, list[Kind]]  # where a user message starts and ends, and what was asked for
 
 # What may stand between a label and its value.
 _LINK = re.compile(
@@ -30,7 +28,7 @@ _SAME_SENTENCE = re.compile(
     r"(?:[^.?!\n\0\1]|(?<=\bm[rs])\.|\.(?=\w)|!(?=\w)){0,48}+[^\s\0\1]{0,64}+"
 )
 _REQUEST = re.compile(
-    r"\?|\b(?:please|provide|need|enter|confirm|verify|give|tell|send|share|what|can i|may i"
+    r"\b(?:please|provide|need|enter|confirm|verify|give|tell|send|share|what|can i|may i"
     r"|could|can you|and your|favor|bitte|merci de|veuillez|favore)\b"
 )
 
@@ -68,11 +66,15 @@ _PATTERNS = {
         **dict.fromkeys((Kind.GOV_ID, Kind.ACCOUNT, Kind.ORDER), _CODE),
     }.items()
 }
+_SECRETS = frozenset({Kind.SECRET})
+_OTHERS = _PATTERNS.keys() - _SECRETS
+_SPELLED_OUT = frozenset({Kind.BIRTH_DATE, Kind.EMAIL})
 _WORD_AND_DIGITS = re.compile(r"[a-z._]{5,24}[0-9]{1,4}")
 _CARD_BRANDS = frozenset({"visa", "mastercard", "amex"})
 _DIGIT_OR_CAPITALS = re.compile(r"\d|[A-Z]{6}")
-_WORDED = frozenset({Kind.EMAIL, Kind.BIRTH_DATE, Kind.USERNAME, Kind.SECRET})
+_WORDED = CREDENTIALS | _SPELLED_OUT
 _PLAIN_WORDS_TO_THE_END = re.compile(r"(?:[a-z ,.?!']{1,200}+|[A-Z](?=[a-z '])){0,12}+\0")
+_NEXT_SETTING = re.compile(r"[;&](?=\w{1,30}=)")
 _GROUPS = re.compile(r"[0-9]{3,6}(?: [0-9]{3,6}\b){1,5}")
 _FREE_ADDRESS = re.compile(
     r"(?=[^\n\0\1]{0,30}[0-9])"
@@ -86,24 +88,25 @@ _NAMED_HOUSE = re.compile(
 )
 
 
-def find_labelled(transcript: Transcript, labels: Sequence[Label]) -> None:
-    text = transcript.unclaimed()
+def find_labelled_secrets(transcript: Transcript) -> None:
+    _find_labelled(transcript, [label for label in transcript.labels if label.kind in _SECRETS])
+
+
+def find_other_labelled(transcript: Transcript) -> None:
+    _find_labelled(transcript, [label for label in transcript.labels if label.kind in _OTHERS])
+
+
+def _find_labelled(transcript: Transcript, labels: Sequence[Label]) -> None:
+    text = transcript.unclaimed() if labels else ""
     for label in labels:
-        pattern = _PATTERNS.get(label.kind)
-        if pattern is None or not _is_worth_a_look(transcript, label.kind, label.end):
+        if not _is_worth_a_look(transcript, label.kind, label.end):
             continue
+        pattern = _PATTERNS[label.kind]
         start = value_start(text, label)
-        if label.kind in (Kind.ACCOUNT, Kind.ORDER) and _NUMBER_AFTER_COMMA.match(text, start):
+        if label.kind in REFERENCES and _NUMBER_AFTER_COMMA.match(text, start):
             start += 2
-        stated = bool(_STATES.search(text, label.end, start))
         value = pattern.match(text, start)
-        is_quoted = label.kind is Kind.USERNAME and text[label.end : start] in (' "', " '")
-        sure, stated = label.sure or is_quoted, stated or is_quoted
-        if label.phrase == "id" and value and _WORD_AND_DIGITS.fullmatch(value[0]):
-            transcript.claim(*value.span(), Kind.USERNAME)
-        if label.phrase in _CARD_BRANDS and value and value[0][:2] not in ("19", "20"):
-            sure = not value[0].endswith("00")  # "my Visa 4417", but no year and no limit
-        if value and _claim(transcript, value, label.kind, sure=sure, stated=stated):
+        if value and _claim_at_label(transcript, label, value):
             continue
         # "The order number from the email is 5512": look on, but only for a telling shape.
         sentence = _SAME_SENTENCE.match(text, label.end) if label.sure else None
@@ -113,6 +116,18 @@ def find_labelled(transcript: Transcript, labels: Sequence[Label]) -> None:
                     break
 
 
+def _claim_at_label(transcript: Transcript, label: Label, value: re.Match[str]) -> bool:
+    text, start = value.string, value.start()
+    is_quoted = text[label.end : start] in (' "', " '") and label.kind is Kind.USERNAME
+    sure = label.sure or is_quoted
+    stated = is_quoted or bool(_STATES.search(text, label.end, start))
+    if label.phrase == "id" and _WORD_AND_DIGITS.fullmatch(value[0]):
+        transcript.claim(*value.span(), Kind.USERNAME)
+    if label.phrase in _CARD_BRANDS and value[0][:2] not in ("19", "20"):
+        sure = not value[0].endswith("00")  # "my Visa 4417", but no year and no limit
+    return _claim(transcript, value, label.kind, sure=sure, stated=stated)
+
+
 def _is_worth_a_look(transcript: Transcript, kind: Kind, start: int) -> bool:
     """Most labels of numbers have none in the rest of their message: "your order has shipped"."""
     return kind in _WORDED or not _PLAIN_WORDS_TO_THE_END.match(transcript.text, start)
@@ -120,18 +135,15 @@ def _is_worth_a_look(transcript: Transcript, kind: Kind, start: int) -> bool:
 
 def _may_hold_a_value(transcript: Transcript, kind: Kind, start: int, end: int) -> bool:
     """Most labels stand in a question, whose plain words need not be tried one by one."""
-    is_worded = kind in (Kind.BIRTH_DATE, Kind.EMAIL)
-    return is_worded or bool(_DIGIT_OR_CAPITALS.search(transcript.text, start, end))
+    return kind in _SPELLED_OUT or bool(_DIGIT_OR_CAPITALS.search(transcript.text, start, end))
 
 
-def find_free_addresses(
-    transcript: Transcript, labels: Sequence[Label], answers: Sequence[Reply]
-) -> None:
+def find_free_addresses(transcript: Transcript) -> None:
     """What follows "my address is" or "Your address?", for the streets that no pattern knows."""
-    text = transcript.unclaimed()
-    starts = [start for start, _, kinds in answers if kinds == [Kind.ADDRESS]]
-    for label in labels:
-        if label.kind is Kind.ADDRESS:
+    text, kind = transcript.unclaimed(), Kind.ADDRESS
+    starts = [start for start, _, kinds in transcript.answers if kinds == [kind]]
+    for label in transcript.labels:
+        if label.kind is kind:
             start = value_start(text, label)
             if label.phrase == "liveat" or _STATES.search(text, label.end, start):
                 starts.append(start)
@@ -140,7 +152,7 @@ def find_free_addresses(
         words = re.findall(r"[^\W\d]{2,}", address[0]) if address else []
         if address and not all(is_ordinary(word) for word in words[: 3 if "the" in words else 2]):
             end, _ = address_end(transcript, text, address.end())
-            transcript.claim(start, end, Kind.ADDRESS)
+            transcript.claim(start, end, kind)
 
 
 def value_start(text: str, label: Label) -> int:
@@ -148,10 +160,30 @@ def value_start(text: str, label: Label) -> int:
     return link.end() if link else label.end
 
 
-def replies(transcript: Transcript, labels: Sequence[Label]) -> Iterator[Reply]:
+def find_replies(transcript: Transcript) -> None:
     """Each user message that follows a request for personal details."""
+    requests, roles, starts = _requests(transcript), transcript.roles, transcript.starts
+    requested: dict[Kind, None] = {}
+    answered = False
+    for index in range(min(requests), len(roles)) if requests else ():
+        if roles[index] == "assistant":
+            if answered:
+                requested, answered = {}, False
+            if index in requests:
+                requested |= dict.fromkeys(requests[index])
+        elif roles[index] == "user":
+            answered = True
+            if requested:
+                transcript.answers.append((starts[index], starts[index + 1] - 1, list(requested)))
+
+
+def _requests(transcript: Transcript) -> dict[int, list[Kind]]:
+    """What the assistant asks for, in each of its messages that asks."""
+    folded, roles, starts = transcript.folded, transcript.roles, transcript.starts
     named: dict[int, list[Kind]] = {}
-    for label in labels:
+    for label in transcript.labels:
+        if not (label.sure or label.kind is Kind.BIRTH_DATE):
+            continue
         index = transcript.index_at(label.start)
         # A long explanation mentions names of all sorts without asking for anyone's.
         is_aside = (
@@ -159,47 +191,39 @@ def replies(transcript: Transcript, labels: Sequence[Label]) -> Iterator[Reply]:
             and len(transcript.passages[index].text) > 500
             and "your" not in transcript.before(label.start)
         )
-        if (label.sure or label.kind is Kind.BIRTH_DATE) and not is_aside:
+        if roles[index] == "assistant" and not is_aside:
             named.setdefault(index, []).append(label.kind)
-    asks_who = not _WHO_WORDS.isdisjoint(transcript.vocabulary) or "you are?" in transcript.folded
-    if not (named or asks_who):
-        return
-    requested: dict[Kind, None] = {}
-    answered = False
-    for index, passage in enumerate(transcript.passages):
-        start, end = transcript.starts[index], transcript.starts[index + 1] - 1
-        if passage.role == "assistant":
-            if answered:
-                requested, answered = {}, False
-            if asks_who and _WHO.search(transcript.folded, max(start, end - 40), end):
-                requested[Kind.PERSON] = None
-            is_brief = end - start < 40  # "And the order number"
-            if index in named and (is_brief or _REQUEST.search(transcript.folded, start, end)):
-                requested |= dict.fromkeys(named[index])
-        elif passage.role == "user":
-            answered = True
-            if requested:
-                yield start, end, list(requested)
+    requests = {}
+    for index, kinds in named.items():
+        start, end = starts[index], starts[index + 1] - 1
+        is_brief = end - start < 40  # "And the order number"
+        if is_brief or folded.find("?", start, end) >= 0 or _REQUEST.search(folded, start, end):
+            requests[index] = kinds
+    if not _WHO_WORDS.isdisjoint(transcript.vocabulary) or "you are?" in folded:
+        for index, role in enumerate(roles):
+            start, end = starts[index], starts[index + 1] - 1
+            if role == "assistant" and _WHO.search(folded, max(start, end - 40), end):
+                requests[index] = [Kind.PERSON, *requests.get(index, ())]
+    return requests
 
 
-def find_answers(transcript: Transcript, answers: Sequence[Reply]) -> None:
+def find_answers(transcript: Transcript) -> None:
     # Narrow shapes first, so that a birth date is not taken for the account number.
-    requested = {kind for *_, kinds in answers for kind in kinds}
+    requested = {kind for _, _, kinds in transcript.answers for kind in kinds}
     for kind in filter(requested.__contains__, _PATTERNS):
-        text = transcript.unclaimed()
-        for start, end, kinds in answers:
+        text, is_credential = transcript.unclaimed(), kind in CREDENTIALS
+        for start, end, kinds in transcript.answers:
             if kind not in kinds or not _is_worth_a_look(transcript, kind, start):
                 continue
             is_bare = len(text[start:end].replace(BLANK, " ").split()) == 1
+            # A lone word is more likely the name, if that was asked for too.
+            is_whole = is_bare and BLANK not in text[start:end] and Kind.PERSON not in kinds
             for value in _PATTERNS[kind].finditer(text, start, end):
-                if value[0].isalpha() and not is_bare and kind in (Kind.USERNAME, Kind.SECRET):
+                if is_credential and not is_bare and value[0].isalpha():
                     continue
-                is_an_id = value[0].isdigit() and not {Kind.ORDER, Kind.ACCOUNT}.isdisjoint(kinds)
-                if is_an_id and kind in (Kind.USERNAME, Kind.SECRET) and len(value[0]) > 6:
-                    continue
-                # A lone word is more likely the name, if that was asked for too.
-                is_whole = is_bare and BLANK not in text[start:end] and Kind.PERSON not in kinds
-                _claim(transcript, value, kind, sure=is_bare, stated=is_whole)
+                is_an_id = value[0].isdigit() and not REFERENCES.isdisjoint(kinds)
+                if not (is_credential and is_an_id and len(value[0]) > 6):
+                    _claim(transcript, value, kind, sure=is_bare, stated=is_whole)
 
 
 def _claim(
@@ -215,13 +239,13 @@ def _claim(
     `sure`: a value was promised at this very place. `stated`: it comes after "is" or a colon.
     """
     start, value = match.start(), match[0]
-    if kind is Kind.SECRET:
-        value = re.split(r"[;&](?=\w{1,30}=)", value)[0].rstrip(".,;:)}?*")
+    if kind in _SECRETS:
+        value = _NEXT_SETTING.split(value)[0].rstrip(".,;:)}?*")
     typed = transcript.text[start : start + len(value)]
     if not is_plausible(value, typed, kind, sure=sure, stated=stated):
         return False
     if not (sure or stated) and is_impersonal(transcript, *match.span()):
         return False
-    if kind is Kind.SECRET and value.isdigit() and (groups := _GROUPS.match(match.string, start)):
+    if kind in _SECRETS and value.isdigit() and (groups := _GROUPS.match(match.string, start)):
         value = groups[0]
     return transcript.claim(start, start + len(value), kind)

@@ -1,4 +1,5 @@
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 
 from pipeline.prepare.privacy import cues
 from pipeline.prepare.privacy.addresses.shapes import find_address_shapes
@@ -7,7 +8,6 @@ from pipeline.prepare.privacy.codes import find_codes
 from pipeline.prepare.privacy.credentials import find_credentials
 from pipeline.prepare.privacy.dates import find_birth_dates
 from pipeline.prepare.privacy.fields import find_fields
-from pipeline.prepare.privacy.kinds import Kind
 from pipeline.prepare.privacy.labels import find_labels
 from pipeline.prepare.privacy.logins import find_logins
 from pipeline.prepare.privacy.names.cues import find_names
@@ -23,14 +23,33 @@ from pipeline.prepare.privacy.vocabulary.languages import other_language_spans
 from pipeline.prepare.privacy.vocabulary.lexicon import unusual_among
 from pipeline.prepare.privacy.vocabulary.well_known import well_known_positions
 
+Detector = Callable[[Transcript], None]
 
-def detect(passages: Sequence[Passage], patterns: Patterns = ()) -> Transcript:
-    """Run the detectors, surest first: each sees only what the earlier ones left."""
-    transcript = transcript_of(passages)
-    apply_rules(transcript, patterns)
-    find_unannounced(transcript)
-    find_birth_dates(transcript)
-    return transcript
+# Surest first: each sees only what the earlier ones left.
+RULES: tuple[Detector, ...] = (
+    find_labels,
+    cues.find_replies,
+    find_fields,
+    find_keys,
+    find_logins,
+    # A password may look like anything, so it goes before the shapes that could split it.
+    cues.find_labelled_secrets,
+    find_shapes,
+    find_addresses,
+    find_address_shapes,
+    cues.find_free_addresses,
+    cues.find_other_labelled,
+    find_phones,
+    cues.find_answers,
+    find_worded_passwords,
+    find_strong_passwords,
+    find_long_numbers,
+    find_codes,
+    find_names,
+    find_names_elsewhere,
+    find_spelled_names,
+    find_credentials,
+)
 
 
 def transcript_of(passages: Sequence[Passage]) -> Transcript:
@@ -41,28 +60,13 @@ def transcript_of(passages: Sequence[Passage]) -> Transcript:
     return transcript
 
 
-def apply_rules(transcript: Transcript, patterns: Patterns = ()) -> None:
-    labels = find_labels(transcript)
-    answers = list(cues.replies(transcript, labels))
+def detect(transcripts: Sequence[Transcript], patterns: Patterns = ()) -> None:
+    own = partial(find_own_patterns, patterns=patterns)
+    apply((own, *RULES, find_unannounced, find_birth_dates), transcripts)
 
-    find_own_patterns(transcript, patterns)
-    find_fields(transcript)
-    find_keys(transcript)
-    find_logins(transcript)
-    # A password may look like anything, so it goes before the shapes that could split it.
-    cues.find_labelled(transcript, [label for label in labels if label.kind is Kind.SECRET])
-    find_shapes(transcript)
-    find_addresses(transcript)
-    find_address_shapes(transcript)
-    cues.find_free_addresses(transcript, labels, answers)
-    cues.find_labelled(transcript, [label for label in labels if label.kind is not Kind.SECRET])
-    find_phones(transcript)
-    cues.find_answers(transcript, answers)
-    find_worded_passwords(transcript, labels, answers)
-    find_strong_passwords(transcript)
-    find_long_numbers(transcript)
-    find_codes(transcript)
-    find_names(transcript, labels, answers)
-    find_names_elsewhere(transcript)
-    find_spelled_names(transcript)
-    find_credentials(transcript, labels)
+
+def apply(detectors: Iterable[Detector], transcripts: Sequence[Transcript]) -> None:
+    """One detector at a time, whose code and tables then stay in the processor's cache."""
+    for detector in detectors:
+        for transcript in transcripts:
+            detector(transcript)

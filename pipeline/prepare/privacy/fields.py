@@ -29,7 +29,11 @@ _LAST_THINGS = word_set("""
     firmware depot warehouse hub town region county venue restaurant car vehicle breed school scuola
     escuela schule ecole escola course album station carrier courier airline bank""")
 _DETAILS = word_set("line value id number no full first last given family middle")
-_CONTACT_KINDS = (Kind.EMAIL, Kind.PHONE, Kind.BIRTH_DATE, Kind.USERNAME, Kind.ADDRESS)
+_CONTACT_DETAILS = {
+    Meaning(kind, sure=True)
+    for kind in (Kind.EMAIL, Kind.PHONE, Kind.BIRTH_DATE, Kind.USERNAME, Kind.ADDRESS)
+}
+_PERHAPS_A_PERSON = Meaning(Kind.PERSON, sure=False)
 _MISSING = word_set("null none true false unknown n/a na redacted required invalid missing")
 _DATE_OR_AMOUNT = re.compile(
     rf"[0-9]{{4}}-[0-9]{{2}}-[0-9]{{2}}\b.* | (?! [0-9 -]{{8}} $ ) {DATE}"  # but no sort code
@@ -51,30 +55,27 @@ _LONGEST_VALUE = 200
 
 def find_fields(transcript: Transcript) -> None:
     fields = [
-        (passage, start)
+        (passage, start, _meaning(passage.path))
         for passage, start in zip(transcript.passages, transcript.starts, strict=False)
         if passage.path
     ]
     # A bare "name" beside an email or a birth date is a person's; beside a price, a product's.
     records_of_people = {
         (passage.path[:-1], passage.document)
-        for passage, _ in fields
-        if (meaning := _meaning(passage.path)) and meaning.sure and meaning.kind in _CONTACT_KINDS
+        for passage, _, meaning in fields
+        if meaning in _CONTACT_DETAILS
     }
-    for (text, _, path, document, _), start in fields:
+    for (text, _, path, document, _), start, by_key in fields:
         value = text.strip()
-        meaning = _meaning(path) if path != SPEAKER else _speaker(value)
+        meaning = by_key if path != SPEAKER else _speaker(value)
         if meaning is None:
-            words = words_of_key(path[-1])
-            is_thing = not (THINGS.isdisjoint(words) and _LAST_THINGS.isdisjoint(words[-1:]))
             # A one-word tag, such as an experiment's arm, is what conversations are compared by.
-            is_label = document == TAGS and " " not in value and _PEOPLE.isdisjoint(words)
-            if is_label:
+            if document == TAGS and " " not in value and _PEOPLE.isdisjoint(words_of_key(path[-1])):
                 transcript.tag_starts.add(start)
-            if is_thing or path[-1] == "name":
+            if _is_of_a_thing(path[-1]):
                 transcript.public.add(fold(value))
             continue
-        if meaning.kind is Kind.PERSON and not meaning.sure:
+        if meaning == _PERHAPS_A_PERSON:
             beside_contact = (path[:-1], document) in records_of_people and (
                 " " in value or path[-1].lower() == "name"
             )
@@ -89,6 +90,12 @@ def find_fields(transcript: Transcript) -> None:
         if fits:
             start += text.index(value)
             transcript.claim(start, start + len(value), meaning.kind)
+
+
+@lru_cache(maxsize=4096)
+def _is_of_a_thing(key: str) -> bool:
+    words = words_of_key(key)
+    return key == "name" or not (THINGS.isdisjoint(words) and _LAST_THINGS.isdisjoint(words[-1:]))
 
 
 def _is_a_login(value: str, *, is_target: bool) -> bool:
@@ -191,7 +198,7 @@ def _meaning(path: tuple[str, ...]) -> Meaning | None:
         meaning = MEANINGS.get(phrase) or MEANINGS.get(phrase.removesuffix("s"))
         if meaning and phrase not in ("id", "ids", "key", "keys", "text", "call"):
             return meaning
-    return Meaning(Kind.PERSON, sure=False) if words[-1] in ("by", "to", "from") else None
+    return _PERHAPS_A_PERSON if words[-1] in ("by", "to", "from") else None
 
 
 _NAMED_OTHERWISE = frozenset(

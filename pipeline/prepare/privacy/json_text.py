@@ -3,93 +3,89 @@
 import json
 import re
 import unicodedata
-from collections.abc import Callable, Iterator
-from functools import lru_cache
-from typing import NamedTuple
+from collections.abc import Callable, Iterable
+from functools import partial
+from itertools import compress
+from json.encoder import encode_basestring
 
 from pipeline.prepare.privacy.transcript import Passage
+from pipeline.prepare.privacy.vocabulary.remembering import remembered
 
 Path = tuple[str, ...]
 Change = Callable[[Passage], str | None]  # gives the new text, or None to leave it as it is
 
 _DEEPEST_PATH = 3  # a key, its parent and its grandparent say all that the detectors ask
 _decode = json.JSONDecoder(strict=False, parse_int=str).decode  # json.loads builds one per call
-_encode = json.JSONEncoder(ensure_ascii=False).encode
+# Twice as fast as calling the class, and a tool's answer has hundreds.
+_passage: Callable[[tuple[str, str, Path, int, bool]], Passage] = partial(tuple.__new__, Passage)
 _OPENERS = ("{", "[", '"')
-_TOKEN = re.compile(
-    r"""(?P<string> "(?:[^"\\]++|\\.)*+" ) (?P<key> \s*+: )?
-      | (?P<number> -?[0-9][0-9.eE+-]*+ )
-      | (?P<open> [\[{] )
-      | [\]}]""",
-    re.VERBOSE,
-)
+_TOKEN = re.compile(r"""("[^"\\]*+(?:\\.[^"\\]*+)*+"|[0-9-][0-9.eE+-]*+|[\[\]{}])""")
 _ESCAPED_LETTER = re.compile(r"\\u(?![dD][89a-fA-F]|00[01]|0022|005[cC])([0-9a-fA-F]{4})")
 
 
-class Document(NamedTuple):
-    """JSON text, with the place of each key, string and number. A string may be JSON too."""
+class Document:
+    """JSON text in pieces, of which the keys, strings and numbers are passages.
 
-    text: str
-    parts: list[tuple[int, int, "Parsed"]]
+    A value has the keys above it, and a key has none. A string may be JSON too.
+    """
+
+    def __init__(self, text: str, path: Path, number: int) -> None:
+        self._pieces = pieces = _TOKEN.split(text)  # every second one is a token
+        self._own: dict[int, Passage] = {}  # by the number of their piece
+        self._inner: dict[int, Document] = {}
+        outer: list[Path] = []
+        for at in range(1, len(pieces), 2):
+            token = pieces[at]
+            if ":" in pieces[at + 1]:
+                self._own[at], key = _key(token)
+                path = (*outer[-1], key)[-_DEEPEST_PATH:]
+            elif token[0] == '"':
+                value = _unquoted(token)
+                if is_json(value):
+                    self._inner[at] = Document(value, path, number)
+                else:
+                    self._own[at] = passage_of(value, "data", path, number)
+            elif token in "[{":
+                outer.append(path)
+            elif token in "]}":
+                path = outer.pop()
+            elif token != "-":  # that of -Infinity
+                self._own[at] = _passage((token, "data", path, number, True))
+
+    def passages(self) -> Iterable[Passage]:
+        if not self._inner:
+            return self._own.values()
+        passages = {at: inner.passages() for at, inner in self._inner.items()}
+        passages |= {at: [passage] for at, passage in self._own.items()}
+        return [passage for at in sorted(passages) for passage in passages[at]]
+
+    def rewritten(self, change: Change) -> str | None:
+        """The text with its changes, or None if there are none. A changed number gets quotes."""
+        texts = [*map(change, self._own.values())]
+        texts += [inner.rewritten(change) for inner in self._inner.values()]
+        if not any(texts):
+            return None
+        pieces = self._pieces.copy()
+        changed = compress([*self._own, *self._inner], texts)
+        for at, text in zip(changed, filter(None, texts), strict=True):
+            pieces[at] = _quote(text)
+        return "".join(pieces)
 
 
-Parsed = Document | Passage
+def passage_of(text: str, role: str, path: Path, document: int) -> Passage:
+    if "\\" in text or not text.isascii():
+        text = plain(text)
+    return _passage((text, role, path, document if path else 0, False))
 
 
-def parse(text: str, role: str, path: Path, document: int) -> Parsed:
-    """Text that is not JSON is one passage. A value has the keys above it, and a key has none."""
-    if not (text.lstrip().startswith(_OPENERS) and _is_json(text)):
-        return Passage(plain(text), role, path, document if path else 0)
-    parts: list[tuple[int, int, Parsed]] = []
-    outer: list[Path] = []
-    for token in _TOKEN.finditer(text):
-        kind = token.lastgroup
-        if kind is None:
-            path = outer.pop()
-        elif kind == "open":
-            outer.append(path)
-        elif kind == "number":
-            parts.append((*token.span(), Passage(token[0], "data", path, document, True)))
-        elif kind == "key":
-            literal = token["string"]
-            key, passage = _key(literal) if len(literal) <= 40 else _key.__wrapped__(literal)
-            path = (*outer[-1], key)[-_DEEPEST_PATH:]
-            parts.append((token.start(), token.end("string"), passage))
-        else:
-            start, end = token.span()
-            parts.append((start, end, parse(_unquoted(token[0]), "data", path, document)))
-    return Document(text, parts)
-
-
-@lru_cache(maxsize=4096)  # tools give the same keys in every conversation
-def _key(literal: str) -> tuple[str, Passage]:
+@remembered  # tools give the same keys in every conversation
+def _key(literal: str) -> tuple[Passage, str]:
     key = _unquoted(literal)
-    return key, Passage(plain(key), "data")
+    return Passage(plain(key), "data"), key
 
 
 def _unquoted(literal: str) -> str:
     return str(_decode(literal)) if "\\" in literal else literal[1:-1]
-
-
-def passages_in(document: Document) -> Iterator[Passage]:
-    for _, _, part in document.parts:
-        if isinstance(part, Passage):
-            yield part
-        else:
-            yield from passages_in(part)
-
-
-def rewritten(parsed: Parsed, change: Change) -> str | None:
-    """The text with its changes, or None if there are none. A changed number becomes a string."""
-    if isinstance(parsed, Passage):
-        return change(parsed)
-    pieces, position = [], 0
-    for start, end, part in parsed.parts:
-        changed = change(part) if isinstance(part, Passage) else rewritten(part, change)
-        if changed is not None:
-            pieces += [parsed.text[position:start], _quote(changed)]
-            position = end
-    return "".join(pieces) + parsed.text[position:] if pieces else None
 
 
 def plain(text: str) -> str:
@@ -99,7 +95,9 @@ def plain(text: str) -> str:
     return text if text.isascii() else unicodedata.normalize("NFC", text)
 
 
-def _is_json(text: str) -> bool:
+def is_json(text: str) -> bool:
+    if not text.lstrip().startswith(_OPENERS):
+        return False
     try:
         _decode(text)
     except (ValueError, RecursionError):
@@ -109,4 +107,4 @@ def _is_json(text: str) -> bool:
 
 def _quote(value: str) -> str:
     # Half of a surrogate pair cannot be stored as UTF-8, so it goes back to being an escape.
-    return _encode(value).encode(errors="backslashreplace").decode()
+    return encode_basestring(value).encode(errors="backslashreplace").decode()

@@ -1,4 +1,5 @@
 import re
+from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -23,6 +24,9 @@ class Kind(StrEnum):
     NUMBER = "NUMBER"  # long enough to identify someone, with nothing to say what it is
 
 
+CREDENTIALS = frozenset({Kind.USERNAME, Kind.SECRET})
+REFERENCES = frozenset({Kind.ACCOUNT, Kind.ORDER})
+
 # A user's pattern may bring any name, but [AB_1234567] is more likely an id in brackets.
 PLACEHOLDER = re.compile(
     rf"\[({'|'.join(Kind)}|[A-Z][A-Z_]{{0,29}}(?=_[1-9][0-9]{{0,3}}\]))_([0-9]{{1,9}})\]"
@@ -35,6 +39,20 @@ class Finding(NamedTuple):
     start: int
     end: int
     kind: str  # a Kind, or the name of one of the user's patterns
+
+
+@dataclass(slots=True)
+class Label:
+    """Words that announce a value, by their position in a transcript."""
+
+    phrase: str
+    start: int
+    end: int
+    kind: Kind
+    sure: bool
+
+
+Reply = tuple[int, int, list[Kind]]  # where a user message starts and ends, and what was asked for
 
 
 def kind_named(name: str) -> str:

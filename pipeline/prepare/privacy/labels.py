@@ -4,21 +4,13 @@ import re
 from typing import NamedTuple
 
 from pipeline.prepare.privacy.folding import normalise
-from pipeline.prepare.privacy.kinds import Kind
+from pipeline.prepare.privacy.kinds import Kind, Label
 from pipeline.prepare.privacy.transcript import Transcript, beginnings_of
 
 
 class Meaning(NamedTuple):
     kind: Kind
     sure: bool  # "order number" promises a value; "order" only may have one after it
-
-
-class Label(NamedTuple):
-    phrase: str
-    start: int
-    end: int
-    kind: Kind
-    sure: bool
 
 
 _ACCOUNTS = """
@@ -170,18 +162,22 @@ _THING_AFTER = re.compile(
 _BEGINNINGS = beginnings_of(*_MAYBE.values(), *_SURE.values())
 
 
-def find_labels(transcript: Transcript) -> list[Label]:
+def find_labels(transcript: Transcript) -> None:
     """The labels in reading order. The longest wins, so "user name" is not also "name"."""
     labels: list[Label] = []
+    reached = 0
     for phrase, start, end in transcript.phrases(_BEGINNINGS, most_words=4, wanted=MEANINGS):
-        if labels and start == labels[-1].start:
-            labels.pop()
-        if not labels or end > labels[-1].end:
-            labels.append(Label(phrase, start, end, *MEANINGS[phrase]))
-    return [
-        label._replace(sure=False)
-        if label.phrase in ANY_NAME and _names_a_thing(transcript, label)
-        else label
+        if end > reached:
+            if labels and start == labels[-1].start:
+                labels.pop()
+            kind, sure = MEANINGS[phrase]
+            labels.append(Label(phrase, start, end, kind, sure))
+            reached = end
+    for label in labels:
+        if label.phrase in ANY_NAME and _names_a_thing(transcript, label):
+            label.sure = False
+    transcript.labels = [
+        label
         for label in labels
         if label.phrase != "id" or not _PRODUCT_BEFORE.search(transcript.before(label.start, 12))
     ]
@@ -189,10 +185,8 @@ def find_labels(transcript: Transcript) -> list[Label]:
 
 def _names_a_thing(transcript: Transcript, label: Label) -> bool:
     """Tell "the file name" and "the name of the product" from "your name"."""
+    before = transcript.before(label.start, 24)
     return bool(
-        (
-            _THING_BEFORE.search(transcript.before(label.start, 24))
-            and not _PERSON_BEFORE.search(transcript.before(label.start, 24))
-        )
+        (_THING_BEFORE.search(before[-3:]) and not _PERSON_BEFORE.search(before))
         or _THING_AFTER.match(transcript.folded, label.end)
     )

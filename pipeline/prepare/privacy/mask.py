@@ -1,13 +1,15 @@
 """Replace personal values with typed placeholders that hold for a whole conversation."""
 
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
+from itertools import groupby
 
 from pipeline.model.conversation import Conversation
 from pipeline.model.key import Key
 from pipeline.model.privacy_settings import PrivacySettings
 from pipeline.prepare.privacy.allow_list import AllowedText, allow_list
-from pipeline.prepare.privacy.detect import detect
+from pipeline.prepare.privacy.detect import detect, transcript_of
 from pipeline.prepare.privacy.folding import normalise
 from pipeline.prepare.privacy.json_text import plain
 from pipeline.prepare.privacy.kinds import Finding, Kind, kind_of
@@ -19,9 +21,12 @@ from pipeline.prepare.privacy.transcript import Passage, Transcript
 from pipeline.prepare.privacy.vocabulary.words import is_ordinary
 
 _HashedPhrases = Mapping[str, list[tuple[str, int, int]]]
+_WithKnown = tuple[Conversation, Mapping[str, str]]
+_Opened = tuple[Conversation, Mapping[str, str], EditableCopy, Transcript]
 
 _BUILT_IN_RULES = PrivacySettings()
 _LONGEST_CACHED_NOTE = 500
+_CHARACTERS_AT_ONCE = 15_000  # more would not fit the processor's cache
 
 
 def mask_conversation(
@@ -34,17 +39,41 @@ def mask_conversation(
 
     Pass that mapping back as `known` with a later revision or fragment of the same conversation.
     """
-    copy = EditableCopy(conversation)
-    transcript = detect(copy.passages(), tuple(privacy.patterns.items()))
-    placeholders = _placeholders_for(transcript, key, known)
-    user_id = conversation.user_id
-    if user_id and _is_distinctive(user_id) and normalise(user_id) in "".join(transcript.words):
-        placeholders.assign(user_id, Kind.EMAIL if "@" in user_id else Kind.USERNAME)
-    hashed = hashed_phrases(transcript, key) if known else {}
-    masked = _mask(transcript, placeholders, hashed, privacy)
-    result = copy.rewrite(masked.get)
-    result.user_id = user_id and key.digest("user", user_id).hex()
-    return result, placeholders.known
+    return mask_conversations([(conversation, known)], key, privacy)[0]
+
+
+def mask_conversations(
+    conversations: Iterable[_WithKnown], key: Key, privacy: PrivacySettings = _BUILT_IN_RULES
+) -> list[tuple[Conversation, dict[str, str]]]:
+    """As `mask_conversation` for each conversation and its `known`, but sooner."""
+    results = []
+    for group in _groups(conversations):
+        detect([transcript for *_, transcript in group], tuple(privacy.patterns.items()))
+        for conversation, known, copy, transcript in group:
+            placeholders = _placeholders_for(transcript, key, known)
+            user_id = conversation.user_id
+            if user_id and _is_distinctive(user_id) and normalise(user_id) in transcript.letters:
+                placeholders.assign(user_id, Kind.EMAIL if "@" in user_id else Kind.USERNAME)
+            hashed = hashed_phrases(transcript, key) if known else {}
+            result = copy.rewrite(_mask(transcript, placeholders, hashed, privacy).get)
+            result.user_id = user_id and key.user(user_id)
+            results.append((result, placeholders.known))
+    return results
+
+
+def _groups(conversations: Iterable[_WithKnown]) -> Iterator[list[_Opened]]:
+    group: list[_Opened] = []
+    size = 0
+    for conversation, known in conversations:
+        copy = EditableCopy(conversation)
+        transcript = transcript_of(copy.passages())
+        group.append((conversation, known, copy, transcript))
+        size += len(transcript.text)
+        if size >= _CHARACTERS_AT_ONCE:
+            yield group
+            group, size = [], 0
+    if group:
+        yield group
 
 
 def mask_text(
@@ -63,7 +92,8 @@ def mask_text(
 def _read_note(
     text: str, key: Key, patterns: Patterns, has_known: bool
 ) -> tuple[Transcript, _HashedPhrases]:
-    transcript = detect([Passage(plain(text), "note")], patterns)
+    transcript = transcript_of([Passage(plain(text), "note")])
+    detect([transcript], patterns)
     return transcript, hashed_phrases(transcript, key) if has_known else {}
 
 
@@ -74,7 +104,7 @@ def _is_distinctive(user_id: str) -> bool:
 
 
 def _placeholders_for(transcript: Transcript, key: Key, known: Mapping[str, str]) -> Placeholders:
-    in_text = (transcript.text[start:end] for start, end, _ in transcript.placeholders)
+    in_text = [transcript.text[start:end] for start, end, _ in transcript.placeholders]
     return Placeholders(key, known, in_text)
 
 
@@ -89,13 +119,15 @@ def _mask(
     findings = transcript.findings[len(transcript.placeholders) :]
     if allowed:
         findings = [Finding(*part, f.kind) for f in findings for part in allowed.parts_to_mask(*f)]
+    if not (findings or hashed or placeholders.by_spelling):
+        return {}
     again = [
         (start, end, placeholders.known[digest])
         for digest in hashed.keys() & placeholders.known.keys()
         for phrase, start, end in hashed[digest]
         if is_the_value(transcript, phrase, start, end, placeholders.known[digest])
     ]
-    replacements = list(_assign(findings, transcript.text, placeholders))
+    replacements = _assign(findings, transcript.text, placeholders)
     if placeholders.by_spelling:
         again += repeats(transcript, placeholders.by_spelling)
     if allowed:
@@ -108,12 +140,10 @@ def _mask(
 
 
 def _replaced(transcript: Transcript, replacements: Iterable[Replacement]) -> dict[Passage, str]:
-    by_passage: dict[int, list[Replacement]] = {}
-    for replacement in replacements:
-        by_passage.setdefault(transcript.index_at(replacement[0]), []).append(replacement)
-    masked = {}
-    for index, found in by_passage.items():
-        passage, offset = transcript.passages[index], transcript.starts[index]
+    """`replacements` are in order, and do not overlap."""
+    masked, starts = {}, transcript.starts
+    for index, found in groupby(replacements, lambda one: bisect_right(starts, one[0]) - 1):
+        passage, offset = transcript.passages[index], starts[index]
         pieces, position = [], 0
         for start, end, placeholder in found:
             pieces += [passage.text[position : start - offset], placeholder]
@@ -124,14 +154,20 @@ def _replaced(transcript: Transcript, replacements: Iterable[Replacement]) -> di
 
 def _assign(
     findings: Sequence[Finding], text: str, placeholders: Placeholders
-) -> Iterator[Replacement]:
+) -> list[Replacement]:
     # The surest detector came first, and has the say on what kind a value is.
     kinds = {text[start:end]: kind for start, end, kind in reversed(findings)}
     # Full names first, so that a lone first name or surname joins its owner.
-    for start, end, _ in sorted(
-        findings, key=lambda f: (f.kind is Kind.PERSON and text[f.start : f.end].isalpha(), f.start)
-    ):
-        yield start, end, placeholders.assign(text[start:end], kinds[text[start:end]])
+    in_turn = sorted(
+        [
+            (text[start:end].isalpha() and kind is Kind.PERSON, start, end)
+            for start, end, kind in findings
+        ]
+    )
+    return [
+        (start, end, placeholders.assign(text[start:end], kinds[text[start:end]]))
+        for _, start, end in in_turn
+    ]
 
 
 def _merged(replacements: Iterable[Replacement], text: str) -> list[Replacement]:
@@ -140,11 +176,8 @@ def _merged(replacements: Iterable[Replacement], text: str) -> list[Replacement]
     for start, end, placeholder in sorted(replacements, key=lambda r: (r[0], -r[1])):
         if merged:
             last_start, last_end, last = merged[-1]
-            is_one_name = (
-                placeholder == last
-                and last.startswith("[PERSON")
-                and (start == last_end + 1 and text[last_end] in " -")
-            )
+            is_beside = start == last_end + 1 and text[last_end] in " -"
+            is_one_name = is_beside and placeholder == last and last.startswith("[PERSON")
             if start < last_end or is_one_name:
                 merged[-1] = (last_start, max(end, last_end), last)
                 continue

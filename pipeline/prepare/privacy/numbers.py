@@ -4,6 +4,7 @@ import re
 
 from pipeline.prepare.privacy.kinds import Kind
 from pipeline.prepare.privacy.transcript import Transcript
+from pipeline.prepare.privacy.vocabulary.words import word_set
 
 EXTENSION = r"(?: ,?[ ]? (?: x | ext\.? | extension ) [ ]? [0-9]{1,5} )?"
 _PHONE = re.compile(
@@ -18,13 +19,17 @@ _PHONE = re.compile(
     ) {EXTENSION} (?! [a-z0-9] | [.,:-][0-9] )""",
     re.VERBOSE,
 )
+_LEAST_PHONE_DIGITS = 8
 _DATE_FIRST = re.compile(r"[0-9]{2}([./-])[0-9]{2}\1(?:19|20)[0-9]{2}\b|0[1-9] 0[1-9] 0[1-9]")
-_DIGIT_WORD = r"(?:zero|oh|one|two|three|four|five|six|seven|eight|nine|double|triple)"
-_ROUND_WORD = r"(?:hundred|thousand|(?:twen|thir|four|for|fif|six|seven|eigh|nine)(?:teen|ty))"
-_SPOKEN_NUMBER = re.compile(
-    rf"\b{_DIGIT_WORD}(?:[ ,-]{{1,2}}(?:{_DIGIT_WORD}|{_ROUND_WORD})\b){{6,}}+"
+_DIGIT_WORDS = word_set("zero oh one two three four five six seven eight nine double triple")
+_TENS = word_set("twen thir four for fif six seven eigh nine")
+_NUMBER_WORDS = _DIGIT_WORDS.union(
+    ("hundred", "thousand"), (tens + ending for tens in _TENS for ending in ("teen", "ty"))
 )
-_DIGIT_WORDS = frozenset(_DIGIT_WORD[3:-1].split("|"))
+_SPOKEN_NUMBER = re.compile(
+    rf"\b(?:{'|'.join(sorted(_DIGIT_WORDS))})"
+    rf"(?:[ ,-]{{1,2}}(?:{'|'.join(sorted(_NUMBER_WORDS))})\b){{6,}}+"
+)
 
 _LONG_NUMBER = re.compile(
     r"""(?<![\w$€£.,/=^*+-]) (?:
@@ -53,20 +58,31 @@ _NOT_PERSONAL_AFTER = re.compile(
 def find_phones(transcript: Transcript) -> None:
     text = transcript.unclaimed()
     for start, end in transcript.stretches_with_digits():
+        if transcript.zeroed.count("0", start, end) < _LEAST_PHONE_DIGITS:
+            continue
         for phone in _PHONE.finditer(text, start, end):
             is_bare = phone[0].isdigit()  # as likely an order number: an answer may say which
             if not (
                 is_bare or _DATE_FIRST.match(phone[0]) or is_impersonal(transcript, *phone.span())
             ):
                 transcript.claim(*phone.span(), Kind.PHONE)
-    if len(_DIGIT_WORDS & transcript.vocabulary) >= 3:
+    if len(_DIGIT_WORDS & transcript.vocabulary) >= 3 and _has_a_row_of_numbers(transcript):
         for spoken in _SPOKEN_NUMBER.finditer(text):
             transcript.claim(*spoken.span(), Kind.PHONE)
+
+
+def _has_a_row_of_numbers(transcript: Transcript) -> bool:
+    """Whether five number words are close together, as those within a spoken number are."""
+    starts = [start for _, start, _ in transcript.occurrences(_NUMBER_WORDS)]
+    farthest = 4 * len("seventeen, ")
+    return any(fifth - first <= farthest for first, fifth in zip(starts, starts[4:], strict=False))
 
 
 def find_long_numbers(transcript: Transcript) -> None:
     text = transcript.unclaimed()
     for start, end in transcript.stretches_with_digits():
+        if "00000" not in transcript.zeroed[start:end] and "1z" not in text[start:end]:
+            continue
         for number in _LONG_NUMBER.finditer(text, start, end):
             passage = transcript.passage_at(number.start())
             # A JSON value is judged by its key: most long numbers there are times and products.

@@ -5,7 +5,7 @@ from typing import Any
 
 from pipeline.model.conversation import Conversation
 from pipeline.prepare.privacy.fields import SPEAKER, TAGS
-from pipeline.prepare.privacy.json_text import Change, Parsed, Path, parse, passages_in, rewritten
+from pipeline.prepare.privacy.json_text import Change, Document, Path, is_json, passage_of
 from pipeline.prepare.privacy.transcript import Passage
 
 
@@ -13,10 +13,14 @@ class EditableCopy:
     """A copy of a conversation, whose text is parsed once and can then be rewritten once."""
 
     def __init__(self, conversation: Conversation) -> None:
-        self._fields: list[tuple[Any, str, Parsed]] = []  # a dict, a key and its value
+        # Each with the dict and the key that hold it.
+        self._texts: list[tuple[Any, str, Passage]] = []
+        self._documents: list[tuple[Any, str, Document]] = []
+        self._prose: list[Passage] = []
+        self._data: list[Passage] = []
         messages = [message.copy() for message in conversation.messages]
         for message in messages:
-            if message["role"] == "user" and "name" in message:
+            if "name" in message and message["role"] == "user":
                 self._add(message, "name", path=SPEAKER)
             if message["content"]:
                 self._add(message, "content", message["role"])
@@ -32,20 +36,27 @@ class EditableCopy:
         self._copy = replace(conversation, messages=messages, outcomes=dict(conversation.outcomes))
 
     def _add(self, holder: Any, key: str, role: str = "data", path: Path = ()) -> None:
-        document = TAGS if path else len(self._fields) + 1  # all the tags count as one record
-        self._fields.append((holder, key, parse(holder[key], role, path, document)))
+        # All the tags count as one record.
+        text, number = holder[key], TAGS if path else len(self._documents) + 1
+        if is_json(text):
+            document = Document(text, path, number)
+            self._documents.append((holder, key, document))
+            self._data += document.passages()
+        else:
+            passage = passage_of(text, role, path, number)
+            self._texts.append((holder, key, passage))
+            (self._data if role == "data" else self._prose).append(passage)
 
     def passages(self) -> list[Passage]:
-        passages: list[Passage] = []
-        for _, _, parsed in self._fields:
-            passages += (parsed,) if isinstance(parsed, Passage) else passages_in(parsed)
         # JSON repeats its keys and values, and unlike a reply they mean the same everywhere.
-        data = dict.fromkeys(passage for passage in passages if passage.role == "data")
-        return [*(passage for passage in passages if passage.role != "data"), *data]
+        return [*self._prose, *dict.fromkeys(self._data)]
 
     def rewrite(self, change: Change) -> Conversation:
-        for holder, key, parsed in self._fields:
-            if (text := rewritten(parsed, change)) is not None:
+        for holder, key, passage in self._texts:
+            if text := change(passage):
+                holder[key] = text
+        for holder, key, document in self._documents:
+            if text := document.rewritten(change):
                 holder[key] = text
         self._copy.tags = {tag["name"]: tag["value"] for tag in self._tags}
         return self._copy

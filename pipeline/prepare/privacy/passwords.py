@@ -1,12 +1,10 @@
 """Passwords that the rules for labels miss: everyday words, and strong ones with no label."""
 
 import re
-from collections.abc import Sequence
 
-from pipeline.prepare.privacy.cues import Reply, value_start
+from pipeline.prepare.privacy.cues import value_start
 from pipeline.prepare.privacy.folding import WORD
 from pipeline.prepare.privacy.kinds import Kind
-from pipeline.prepare.privacy.labels import Label
 from pipeline.prepare.privacy.transcript import Transcript
 from pipeline.prepare.privacy.vocabulary.lexicon import Spelling, spelling_of
 from pipeline.prepare.privacy.vocabulary.usage import usage_of
@@ -38,6 +36,7 @@ _SYMBOL_IN_WORD = re.compile(r"[!#$%&*@](?<=\w.)\w")
 _TRIED_WITH_DIGITS = re.compile(
     r"\b(?:it to|tried|typed|typing|entered|entering) ([a-z]{4,20}[0-9]{2,4}[!#$%&*]*)(?![\w@-])"
 )
+_WORD_THEN_DIGITS = re.compile(r"[0-9](?<=[a-z]{4}.)[0-9]")  # found far sooner than the above
 _PARTS_OF_A_PASSWORD = [re.compile(p) for p in ("[a-z]", "[A-Z]", "[0-9]", "^[^/=@]+$")]
 # A discount's or an error's code is in capitals.
 _MIXED_CODE = re.compile(
@@ -46,12 +45,10 @@ _MIXED_CODE = re.compile(
 _LEAD = re.compile(r"(?:(?:ok|yes|sure|it's|its|it is|i think)\b[, ]{1,2}){0,3}")
 
 
-def find_worded_passwords(
-    transcript: Transcript, labels: Sequence[Label], answers: Sequence[Reply]
-) -> None:
-    text = transcript.unclaimed()
-    for label in labels:
-        if label.kind is not Kind.SECRET or transcript.passage_at(label.start).role != "user":
+def find_worded_passwords(transcript: Transcript) -> None:
+    text, secret = transcript.unclaimed(), Kind.SECRET
+    for label in transcript.labels:
+        if label.kind is not secret or transcript.passage_at(label.start).role != "user":
             continue
         start = value_start(text, label)
         for tried in _TRIED.finditer(text, max(0, label.start - 60), label.end + 60):
@@ -71,14 +68,18 @@ def find_worded_passwords(
         code = _MIXED_CODE.match(transcript.text, end)
         if code and not transcript.is_technical:
             transcript.claim(*code.span(1), Kind.SECRET)
-    if not _TRYING.isdisjoint(transcript.vocabulary):
+    may_have_tried = not _TRYING.isdisjoint(transcript.vocabulary)
+    if (
+        may_have_tried
+        and _DISCOUNTS.isdisjoint(transcript.vocabulary)
+        and _WORD_THEN_DIGITS.search(text)
+    ):
         for tried in _TRIED_WITH_DIGITS.finditer(text, 0, transcript.end_of_prose):
-            is_discount = not _DISCOUNTS.isdisjoint(transcript.vocabulary)
-            if not (is_discount or transcript.text[slice(*tried.span(1))].isupper()):
+            if not transcript.text[slice(*tried.span(1))].isupper():
                 transcript.claim(*tried.span(1), Kind.SECRET)
-    for start, end, kinds in answers:
-        is_asked = transcript.before(start - 1, 60).rstrip().endswith("?")
-        if kinds == [Kind.SECRET] and is_asked and end - start <= 40:
+    for start, end, kinds in transcript.answers:
+        is_short = kinds == [secret] and end - start <= 40
+        if is_short and transcript.before(start - 1, 60).rstrip().endswith("?"):
             lead = _LEAD.match(text, start)
             _claim_words(transcript, text, lead.end() if lead else start)
 

@@ -1,7 +1,7 @@
 """Which placeholder each value gets."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
 from pipeline.model.key import Key
 from pipeline.prepare.privacy import dates
@@ -34,8 +34,13 @@ class Placeholders:
         whole = normalise(value)
         if whole in self.by_spelling:
             return self.by_spelling[whole]
-        spellings = {s: digest(self._key, s) for s in (whole, *other_spellings(value, kind))}
-        placeholder = self.known.get(spellings[whole]) or self._same_as(spellings, kind)
+        spellings = {whole: digest(self._key, whole)}
+        for spelling in other_spellings(value, kind):
+            if spelling not in spellings:
+                spellings[spelling] = digest(self._key, spelling)
+        placeholder = self.known.get(spellings[whole])
+        if not placeholder and not self.known.keys().isdisjoint(spellings.values()):
+            placeholder = self._same_as(spellings, kind)
         if placeholder is None:
             self._last_number[kind] += 1
             placeholder = f"[{kind}_{self._last_number[kind]}]"
@@ -60,16 +65,24 @@ class Placeholders:
 
 
 def other_spellings(value: str, kind: str) -> list[str]:
-    match kind:
-        case Kind.PERSON:
-            return name_parts(value)
-        case Kind.PHONE:
-            # With or without the country code, the trunk zero and the extension.
-            digits = "".join(filter(str.isdigit, fold(value).partition("x")[0]))
-            return [digits[-10:], digits[-9:], "0" + digits[-9:]] if len(digits) >= 9 else []
-        case Kind.ADDRESS:
-            street = street_line(fold(value))
-            return [normalise(street)] if " " in street and len(street) >= 8 else []
-        case Kind.BIRTH_DATE:
-            return dates.other_spellings(fold(value))
-    return []
+    spell = _OTHER_SPELLINGS.get(kind)
+    return spell(value) if spell else []
+
+
+def _phone_spellings(phone: str) -> list[str]:
+    """With or without the country code, the trunk zero and the extension."""
+    digits = "".join(filter(str.isdigit, fold(phone).partition("x")[0]))
+    return [digits[-10:], digits[-9:], "0" + digits[-9:]] if len(digits) >= 9 else []
+
+
+def _address_spellings(address: str) -> list[str]:
+    street = street_line(fold(address))
+    return [normalise(street)] if " " in street and len(street) >= 8 else []
+
+
+_OTHER_SPELLINGS: dict[str, Callable[[str], list[str]]] = {
+    Kind.PERSON: name_parts,
+    Kind.PHONE: _phone_spellings,
+    Kind.ADDRESS: _address_spellings,
+    Kind.BIRTH_DATE: lambda date: dates.other_spellings(fold(date)),
+}

@@ -4,7 +4,7 @@ import re
 
 from pipeline.prepare.privacy.dates import DATE
 from pipeline.prepare.privacy.folding import WORD
-from pipeline.prepare.privacy.kinds import Kind
+from pipeline.prepare.privacy.kinds import CREDENTIALS, REFERENCES, Kind
 from pipeline.prepare.privacy.labels import MEANINGS
 from pipeline.prepare.privacy.vocabulary.lexicon import Spelling, is_misspelt, spelling_of
 from pipeline.prepare.privacy.vocabulary.well_known import BRANDS
@@ -24,7 +24,9 @@ _SOURCE_CODE = re.compile(r"^[$<{%\[/]|[\w>][(\[]|://|\.\.\.|^\W+$|^x+$")
 
 def is_plausible(value: str, typed: str, kind: Kind, *, sure: bool, stated: bool) -> bool:
     if value.isalpha():
-        if kind in (Kind.SECRET, Kind.USERNAME):
+        if kind in CREDENTIALS:
+            if not (sure or stated):
+                return False
             is_handle = kind is Kind.USERNAME and not (typed.istitle() or typed.isupper())
             # "The user is unlikely to": without a sure label, only a made-up word will do.
             is_made_up = is_handle and spelling_of(value) >= Spelling.WORD_OR_GIVEN
@@ -36,7 +38,7 @@ def is_plausible(value: str, typed: str, kind: Kind, *, sure: bool, stated: bool
             )
             is_site = kind is Kind.USERNAME and (value in BRANDS or value in MEANINGS)
             return is_promised and len(value) > 2 and not (is_site or is_ordinary(value))
-        is_code = typed.isupper() and len(value) >= 6 and kind in (Kind.ACCOUNT, Kind.ORDER)
+        is_code = typed.isupper() and len(value) >= 6 and kind in REFERENCES
         return (
             is_code
             and not is_ordinary(value)
@@ -68,7 +70,7 @@ def is_plausible(value: str, typed: str, kind: Kind, *, sure: bool, stated: bool
         return False
     if _QUANTITY.fullmatch(value) and not (sure and stated and value.isdigit()):
         return False
-    if kind in (Kind.SECRET, Kind.USERNAME):
+    if kind in CREDENTIALS:
         if _SOURCE_CODE.search(value) and not (digits and sure and stated):
             return False
         if not digits:

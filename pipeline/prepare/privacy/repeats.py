@@ -36,7 +36,7 @@ _CLAUSE_END = re.compile(r"[.,!?\n\0]")
 
 def repeats(transcript: Transcript, by_spelling: Mapping[str, str]) -> Iterator[Replacement]:
     # A value may come back split anywhere, so every prefix counts as a beginning.
-    letters = "".join(transcript.words)
+    letters = transcript.letters
     is_long = len(letters) > _LONGEST_SEARCHED
     beginnings = {spelling for spelling in by_spelling if is_long or spelling in letters}
     for spelling in list(beginnings):

@@ -58,6 +58,7 @@ _IBAN = re.compile(
     r"(?<![a-z0-9-]) [a-z]{2}[0-9]{2} (?: [ -]? [a-z0-9]{4} ){2,7} (?: [ -]? [a-z0-9]{1,4} )?",
     re.VERBOSE,
 )
+_LEAST_IBAN_DIGITS = 12
 _IBAN_LENGTHS = {
     country: length
     for length, countries in {
@@ -81,6 +82,8 @@ _GOV_ID = re.compile(
     ) (?! [a-z0-9] | -[0-9] )""",
     re.VERBOSE,
 )
+# Each layout above has one of these, with its digits zeroed.
+_PART_OF_A_GOV_ID = re.compile(r"00(?:0000|0[a-z]|0-00-|0\.000\.| 00)")
 
 _IP = re.compile(
     r"""(?<![\w.]) (?: [0-9]{1,3} (?: \.[0-9]{1,3} ){3} (?!\w|\.[0-9])
@@ -95,7 +98,7 @@ _DIGITS = re.compile(r"[0-9]+")
 
 
 def find_keys(transcript: Transcript) -> None:
-    has_long_word = max(map(len, transcript.vocabulary), default=0) >= 20
+    has_long_word = transcript.longest_word >= 20
     if (
         has_long_word
         or not _KEY_PREFIXES.isdisjoint(transcript.vocabulary)
@@ -118,23 +121,25 @@ def find_shapes(transcript: Transcript) -> None:
         _claim_all(transcript, _SPELLED_EMAIL, Kind.EMAIL)
 
     for start, end in transcript.stretches_with_digits():
-        _find_numeric_shapes(transcript, start, end)
+        shape = transcript.zeroed[start:end]
+        if shape.count("0") >= _LEAST_IBAN_DIGITS:
+            for iban in _IBAN.finditer(folded, start, end):
+                transcript.claim(iban.start(), iban.start() + _iban_length(iban[0]), Kind.IBAN)
+        if _PART_OF_A_GOV_ID.search(shape):
+            for gov_id in _GOV_ID.finditer(folded, start, end):
+                transcript.claim(*gov_id.span(), Kind.GOV_ID)
+        if shape.count(".") > 2 or shape.count(":") > 1:
+            _find_network_addresses(transcript, start, end)
+        find_cards(transcript, start, end)
 
 
-def _find_numeric_shapes(transcript: Transcript, start: int, end: int) -> None:
-    folded = transcript.folded
-    for iban in _IBAN.finditer(folded, start, end):
-        transcript.claim(iban.start(), iban.start() + _iban_length(iban[0]), Kind.IBAN)
-    for gov_id in _GOV_ID.finditer(folded, start, end):
-        transcript.claim(*gov_id.span(), Kind.GOV_ID)
-    is_joined = folded.count(".", start, end) > 2 or folded.count(":", start, end) > 1
-    for ip in _IP.finditer(folded, start, end) if is_joined else ():
+def _find_network_addresses(transcript: Transcript, start: int, end: int) -> None:
+    for ip in _IP.finditer(transcript.folded, start, end):
         is_version = _VERSION_CUE.search(transcript.before(ip.start()))
         if _is_host(ip[0]) and not (is_version or transcript.is_public(*ip.span())):
             transcript.claim(*ip.span(), Kind.IP)
-    for mac in _MAC.finditer(folded, start, end) if is_joined else ():
+    for mac in _MAC.finditer(transcript.folded, start, end):
         transcript.claim(mac.start() - 2, mac.end(), Kind.NUMBER)
-    find_cards(transcript, start, end)
 
 
 def _find_emails(transcript: Transcript) -> None:
@@ -179,7 +184,7 @@ def _iban_length(candidate: str) -> int:
         return 0
     end = positions[length - 1] + 1
     is_whole = not candidate[end : end + 1].isalnum()
-    return end if is_whole and sum(map(str.isdigit, candidate[:end])) >= 12 else 0
+    return end if is_whole and sum(map(str.isdigit, candidate[:end])) >= _LEAST_IBAN_DIGITS else 0
 
 
 def _is_host(candidate: str) -> bool:

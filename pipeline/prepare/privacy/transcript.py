@@ -2,21 +2,24 @@
 
 import re
 from bisect import bisect_right
-from collections import defaultdict
-from collections.abc import Container, Iterator, Sequence, Set
+from collections import defaultdict, deque
+from collections.abc import Container, Sequence, Set
 from functools import cached_property
-from itertools import accumulate, chain, compress, filterfalse
-from operator import add
+from itertools import accumulate, compress, count, filterfalse
+from operator import add, itemgetter
 from typing import NamedTuple
 
-from pipeline.prepare.privacy.folding import WORD, fold
-from pipeline.prepare.privacy.kinds import PLACEHOLDER, Finding, kind_named
+from pipeline.prepare.privacy.folding import WORD, beyond_ascii, fold
+from pipeline.prepare.privacy.kinds import PLACEHOLDER, Finding, Label, Reply, kind_named
 from pipeline.prepare.privacy.vocabulary.words import word_set
+
+Span = tuple[int, int]
 
 # Patterns match neither of these, so none runs from one passage into the next or into a finding.
 BREAK, BLANK = "\0", "\1"
 
 _SPACE_FOR_SIGNS = bytes(code if chr(code).isalnum() else 32 for code in range(256))
+_START = itemgetter(1)
 _DIGIT = re.compile(r"[0-9]")
 _GERMAN = word_set("ich und nicht bitte ist mit habe")
 _ROMANCE = word_set("que por para una uma pour je est che sono non nao hola bonjour")
@@ -25,7 +28,7 @@ _TECHNICAL = word_set("""
     query column database traceback exception endpoint deploy install plugin framework library
     server cluster azure aws linux regex compile parameter integration""")
 _LONGEST_GAP = 3  # between the words of one value, as in ") -"
-_STRETCH_WITH_DIGITS = re.compile(r"[0-9](?:[^\0]{0,24}[0-9])*+")
+_STRETCH_WITH_DIGITS = re.compile(r"0(?:[^\0]{0,24}0)*+")
 _MARGIN = 12  # room for the letters and signs at either end of a number
 _ESCAPED_SPACE = re.compile(r"\\[nrt]")
 _EXCEL_RETURN = "_x000D_"  # left in text that has been through a workbook
@@ -44,21 +47,26 @@ class Passage(NamedTuple):
 class Transcript:
     """The passages joined into one string, so that a pattern runs once for all of them.
 
-    `text`, `folded` and `unclaimed()` have the same length, and share positions.
+    `text`, `folded`, `zeroed` and `unclaimed()` have the same length, and share positions.
     """
 
     def __init__(self, passages: Sequence[Passage]) -> None:
         self.passages = passages
-        self.starts = [0, *accumulate(len(passage.text) + 1 for passage in passages)]
-        self.text = _joined([passage.text for passage in passages])
+        texts = [passage.text for passage in passages]
+        self.starts = list(accumulate([len(text) + 1 for text in texts], initial=0))
+        self.text = _joined(texts)
+        self.beyond_ascii = beyond_ascii(self.text)
+        self.roles = [passage.role for passage in passages]
         # JSON's passages come last.
-        self.end_of_prose = self.starts[sum(passage.role != "data" for passage in passages)]
+        self.end_of_prose = self.starts[len(passages) - self.roles.count("data")]
         self.findings: list[Finding] = []
+        self.labels: list[Label] = []
+        self.answers: list[Reply] = []
         self.public: set[str] = set()  # values that the chat calls a product, an error or the like
         self.tag_starts: set[int] = set()  # of one-word tags, which the tagger leaves alone
         self.well_known: frozenset[int] = frozenset()  # positions in brands' and stars' names
         self.unusual: set[str] = set()  # its words that are not plain English
-        self.in_other_languages: list[tuple[int, int]] = []  # the spans of sentences, in order
+        self.in_other_languages: list[Span] = []  # the spans of sentences, in order
         self._claimed = bytearray(len(self.text))
         self._unclaimed = fold(self.text)
         self._blanked = 0
@@ -68,45 +76,60 @@ class Transcript:
             self.claim(*match.span(), kind_named(match[1]))
         self.placeholders = list(self.findings)
         self.folded = self.unclaimed()
+        # With 0 for every digit: a search for one character is far quicker than for any of ten.
+        self.zeroed = self.folded
+        for digit in "123456789":
+            self.zeroed = self.zeroed.replace(digit, "0")
 
-        self.words, self._starts = _words_and_starts(self.folded)
+        self.words, self._starts = _words_and_starts(self.folded, fold(self.beyond_ascii))
         self._indices: dict[str, list[int]] = defaultdict(list)
-        for index, word in enumerate(self.words):
-            self._indices[word].append(index)
+        lists = map(self._indices.__getitem__, self.words)
+        deque(map(list.append, lists, count()), maxlen=0)  # half the time of a loop
         self.vocabulary = set(self._indices)
-        self.with_digits = set(filterfalse(str.isalpha, self.vocabulary))
-        self._stretches = [
-            (stretch[0], self._with_margins(*stretch.span()))
-            for stretch in _STRETCH_WITH_DIGITS.finditer(self.folded)
-            if len(stretch[0]) >= 3
-        ]
+        self.longest_word = max(map(len, self._indices), default=0)
+        self.with_digits = set(filterfalse(str.isalpha, self._indices))
+        self._stretches: list[Span] | None = None
+        self._stretched = ""  # the unclaimed text that those were checked against
         self.is_german = len(_GERMAN & self.vocabulary) > 1
         self.is_english = not self.is_german and len(_ROMANCE & self.vocabulary) < 2
+
+    @cached_property
+    def letters(self) -> str:
+        return "".join(self.words)
 
     @cached_property
     def is_technical(self) -> bool:
         """Whether the chat is about software, where odd words are tools and variables."""
         return "`" in self.text or not _TECHNICAL.isdisjoint(self.vocabulary)
 
-    def stretches_with_digits(self) -> list[tuple[int, int]]:
+    def stretches_with_digits(self) -> list[Span]:
         """Where the patterns for numbers still need to look, which is little of most chats."""
-        if not self._stretches:
-            return []
         text = self.unclaimed()
-        self._stretches = [
-            (digits, span)
-            for digits, span in self._stretches
-            if _DIGIT.search(text, *span) and not (digits in self.public and digits.isdigit())
-        ]
-        return [span for _, span in self._stretches]
+        if self._stretches is None:
+            self._stretches = self._find_stretches(text)
+        elif text is not self._stretched:
+            self._stretches = [
+                (start, end)
+                for start, end in self._stretches
+                if text.find(BLANK, start, end) < 0 or _DIGIT.search(text, start, end)
+            ]
+        self._stretched = text
+        return self._stretches
 
-    def _with_margins(self, start: int, end: int) -> tuple[int, int]:
-        """A margin stops at its passage's edge, or it could cut the next number in two."""
-        first = max(0, start - _MARGIN)
-        last = self.folded.find(BREAK, end, end + _MARGIN)
-        return max(
-            first, self.folded.rfind(BREAK, first, start)
-        ), end + _MARGIN if last < 0 else last + 1
+    def _find_stretches(self, unclaimed: str) -> list[Span]:
+        """Each has margins, in which there are no digits."""
+        stretches, folded = [], self.folded
+        for start, end in map(re.Match.span, _STRETCH_WITH_DIGITS.finditer(self.zeroed)):
+            text = folded[start:end]
+            if len(text) < 3 or (text in self.public and text.isdigit()):
+                continue
+            if unclaimed[start] == BLANK and not _DIGIT.search(unclaimed, start, end):
+                continue
+            # A margin stops at its passage's edge, or it could cut the next number in two.
+            first, last = start - _MARGIN if start > _MARGIN else 0, end + _MARGIN
+            before, after = folded.rfind(BREAK, first, start), folded.find(BREAK, end, last)
+            stretches.append((first if before < 0 else before, last if after < 0 else after + 1))
+        return stretches
 
     def is_public(self, start: int, end: int) -> bool:
         return self.folded[start:end] in self.public
@@ -142,7 +165,7 @@ class Transcript:
         return bisect_right(self.starts, position) - 1
 
     def passage_at(self, position: int) -> Passage:
-        return self.passages[self.index_at(position)]
+        return self.passages[bisect_right(self.starts, position) - 1]
 
     def before(self, position: int, length: int = 40) -> str:
         """The folded text that leads up to `position` in its passage."""
@@ -154,42 +177,42 @@ class Transcript:
 
     def occurrences(self, wanted: Set[str]) -> list[tuple[str, int, int]]:
         """Each use of a wanted word, with its start and end."""
-        words, starts = self.words, self._starts
-        return [(words[i], starts[i], starts[i] + len(words[i])) for i in self._indices_of(wanted)]
-
-    def _indices_of(self, wanted: Set[str] | None) -> Sequence[int]:
-        if wanted is None:
-            return range(len(self.words))
-        present = self.vocabulary & wanted
-        return (
-            sorted(chain.from_iterable(map(self._indices.__getitem__, present))) if present else ()
-        )
+        if self.vocabulary.isdisjoint(wanted):
+            return []
+        starts, indices = self._starts, self._indices
+        found = [
+            (word, starts[index], starts[index] + len(word))
+            for word in self.vocabulary & wanted
+            for index in indices[word]
+        ]
+        return sorted(found, key=_START)
 
     def phrases(
         self, beginnings: Set[str] | None, most_words: int, wanted: Container[str] | None = None
-    ) -> Iterator[tuple[str, int, int]]:
+    ) -> list[tuple[str, int, int]]:
         """Runs of neighbouring words, normalised, for as long as they are among `beginnings`.
 
         With None for those, every run counts. Only the `wanted` ones are given, if any are named.
         """
-        words, starts, count = self.words, self._starts, len(self.words)
-        for first in self._indices_of(beginnings):
-            phrase, start = words[first], starts[first]
-            end = start + len(phrase)
-            if wanted is None or phrase in wanted:
-                yield phrase, start, end
-            last = first + 1
-            while last < count and last - first < most_words:
-                phrase += words[last]
-                if beginnings is not None and phrase not in beginnings:
-                    break
-                gap = self.folded[end : starts[last]]
-                if len(gap) > _LONGEST_GAP or BREAK in gap:
-                    break
-                end = starts[last] + len(words[last])
-                if wanted is None or phrase in wanted:
-                    yield phrase, start, end
-                last += 1
+        words, starts, final = self.words, self._starts, len(self.words) - 1
+        found = []
+        for word in self.vocabulary if beginnings is None else self.vocabulary & beginnings:
+            is_wanted = wanted is None or word in wanted
+            for first in self._indices[word]:
+                if is_wanted:
+                    found.append((word, starts[first], starts[first] + len(word)))
+                phrase, last = word, first
+                while last < final:
+                    last += 1
+                    phrase += words[last]
+                    if beginnings is not None and phrase not in beginnings:
+                        break
+                    gap = self.folded[starts[last - 1] + len(words[last - 1]) : starts[last]]
+                    if len(gap) > _LONGEST_GAP or BREAK in gap or last - first == most_words:
+                        break
+                    if wanted is None or phrase in wanted:
+                        found.append((phrase, starts[first], starts[last] + len(words[last])))
+        return sorted(found, key=_START)
 
 
 def beginnings_of(*tables: str) -> set[str]:
@@ -201,13 +224,14 @@ def beginnings_of(*tables: str) -> set[str]:
     }
 
 
-def _words_and_starts(folded: str) -> tuple[list[str], list[int]]:
-    if not folded.isascii():
+def _words_and_starts(folded: str, others: str) -> tuple[list[str], list[int]]:
+    """`others` are the folds of the characters that were not ASCII."""
+    if WORD.search(beyond_ascii(others)):
         gaps_and_words = WORD.split(folded)
         return gaps_and_words[1::2], list(accumulate(map(len, gaps_and_words)))[::2]
     # Faster than a pattern. Each piece is followed by one space, and most are words.
-    pieces = folded.encode().translate(_SPACE_FOR_SIGNS).decode().split(" ")
-    starts = map(add, accumulate(map(len, pieces), initial=0), range(len(pieces)))
+    pieces = folded.encode("ascii", "replace").translate(_SPACE_FOR_SIGNS).decode().split(" ")
+    starts = map(add, accumulate(map(len, pieces), initial=0), count())
     return list(filter(None, pieces)), list(compress(starts, pieces))
 
 

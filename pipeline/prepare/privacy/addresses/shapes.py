@@ -18,6 +18,7 @@ from pipeline.prepare.privacy.vocabulary.words import word_set
 _CAPITALISED = r"(?=[^a-z])[^\W\d_][\w'-]{1,24}+\.?"
 _JOINER = r"(?:y|de|del|la|le|du|des|da|do|dos|di|della|van|von|der|den|of|the)"
 _NAME = rf"{_CAPITALISED}(?:(?: {_JOINER}){{0,2}} {_CAPITALISED}){{0,3}}"
+_HOUSE_WORD = re.compile(r"[0-9]{1,5}[a-z]?")
 _HOUSE = re.compile(
     r"[0-9](?<![^\s\0(>].)[0-9]{0,4}[a-zA-Z]?(?:[/-][0-9]{1,3}){0,2}(?=[ ,.\n\0])(?!.[0-9])"
 )
@@ -47,6 +48,7 @@ _LOWER_CASE_POSTCODE = re.compile(
     r"\b(?:[a-z]{2}|[begl-nsw])[0-9]{1,2} [0-9][abd-hjlnp-uw-z]{2}\b(?<![gt]b|st|nd|rd|th|hr|lb|ft)"
 )
 _END_OF_POSTCODE = re.compile(r"[0-9](?:[a-z][a-z0-9]|[0-9]{4})")
+_SECOND_HALF = re.compile(r" [0-9](?:[A-Za-z][A-Za-z0-9]|[0-9]{4})")  # of each of those
 _PLACES_BEFORE = re.compile(
     r"(?<![^ \n(])(?:(?:[A-Z][a-z'-]{1,20}|[NSEW]|[0-9]{1,5}[a-z]?),? ){1,10}$"
 )
@@ -57,25 +59,29 @@ _STREET_BEFORE_UNIT = re.compile(r"(?<![^\s\0])[0-9]{1,5}(?: [^\W\d_]{3,24}){1,3
 _DOOR = re.compile(r"(?<=\b(?:in|at) )(?!suite|unit)\w+ [0-9]{1,3}[a-z]?\b(?![ .:/-]?[0-9])")
 _MEASURE = re.compile(r"[0-9]+ (?:[kmg]hz|[kmgt]b(?:ps)?|mah|[ap]m)\b")
 _HOMES = word_set("apt apartment flat unit suite plot")
+_DOORS = _HOMES | {"number"}
 _LONGEST_NAME = 60
 
 
 def find_address_shapes(transcript: Transcript) -> None:
     text, typed = transcript.unclaimed(), transcript.text
-    for house in _HOUSE.finditer(typed):
-        start, end = house.span()
-        if not text[start].isdigit():
+    numbers = set(filter(_HOUSE_WORD.fullmatch, transcript.with_digits))
+    for _, start, _ in transcript.occurrences(numbers):
+        house = text[start].isdigit() and _HOUSE.match(typed, start)
+        if not house:
             continue
+        end = house.end()
         name = _NAME_AFTER.match(typed, end)
         if name and _claim(transcript, text, start, name.end(), house_first=True):
             continue
-        if typed[start - 1] == " " and not typed[start - 2].isdigit():
+        last = typed[start - 2]
+        if typed[start - 1] == " " and (last.isalnum() or last in "_'.,-") and not last.isdigit():
             line = typed[max(0, start - _LONGEST_NAME) : start].rpartition("\0")[2]
             if not line[-30:].islower() and (name := _NAME_BEFORE.search(line)):
                 _claim(transcript, text, start - len(name[0]), end, house_first=False)
     _find_by_postcode(transcript)
     if transcript.with_digits:
-        for _, start, _ in transcript.occurrences(_HOMES | {"number"}):
+        for _, start, _ in transcript.occurrences(_DOORS):
             if door := _DOOR.match(text, start):
                 transcript.claim(*door.span(), Kind.ADDRESS)
     _find_lone_units(transcript)
@@ -115,6 +121,8 @@ def _find_by_postcode(transcript: Transcript) -> None:
         return
     text = transcript.unclaimed()
     for stretch in transcript.stretches_with_digits():
+        if not _SECOND_HALF.search(transcript.text, *stretch):
+            continue
         for postcode in _LOWER_CASE_POSTCODE.finditer(transcript.text, *stretch):
             transcript.claim(*postcode.span(), Kind.ADDRESS)
         for postcode in _POSTCODE.finditer(transcript.text, *stretch):

@@ -84,7 +84,8 @@ def find_addresses(transcript: Transcript) -> None:
                 *street,
                 doubtful=word in _DOUBTFUL_STREETS or word in ("via", "largo", "corso"),
             )
-    if not _BOX_WORDS.isdisjoint(transcript.vocabulary):
+    has_box = not _BOX_WORDS.isdisjoint(transcript.vocabulary)
+    if has_box and any(part in transcript.zeroed for part in ("box 0", "postfach 0", "po a")):
         for box in _BOX.finditer(text):
             _claim_with_town(transcript, text, *box.span(), doubtful=False)
 

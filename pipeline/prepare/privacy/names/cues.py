@@ -1,11 +1,9 @@
 """The places in a chat where a name is to be expected."""
 
 import re
-from collections.abc import Sequence
 
-from pipeline.prepare.privacy.cues import Reply
 from pipeline.prepare.privacy.kinds import Kind
-from pipeline.prepare.privacy.labels import ANY_NAME, Label
+from pipeline.prepare.privacy.labels import ANY_NAME
 from pipeline.prepare.privacy.names.people import CLAUSE_END, NO_NAME, Cue, name_end
 from pipeline.prepare.privacy.names.phrases import (
     BEGINNINGS,
@@ -58,6 +56,7 @@ _LINE_START = re.compile(
     r"(?:\n[-~] ?|\n\n|[.!?] [-~]{1,2} ?|(?<=[a-z.!]) x[xo]{0,3} |[.!] (?:from|love) )"
     r"(?=[^\n\0]{2,40}\s{0,3}\0)"
 )
+_BEFORE_SIGNATURE = ("\n", " -", " ~", " x", ". from ", "! from ", ". love ", "! love ")
 _MAY_BE_SIGNED = re.compile(r"\n| [-~x]|[.!] [FfLl]")
 _SELF_INTRODUCTION = re.compile(r"\b(?:hi|hello|hey|there)[,.!]? $")
 _CALLER = re.compile(r"(?:[^\W\d_]{2,30} ){1,3}(?:from|here|speaking|calling)\b")
@@ -87,48 +86,56 @@ _DETAILS = (
 )
 
 
-def find_names(transcript: Transcript, labels: Sequence[Label], answers: Sequence[Reply]) -> None:
-    reader = _Reader(transcript, labels)
-    reader.read_labelled(labels)
-    for start, end, kinds in answers:
+def find_names(transcript: Transcript) -> None:
+    reader = _Reader(transcript)
+    reader.read_labelled()
+    for start, end, kinds in transcript.answers:
         if Kind.PERSON in kinds:
             reader.read_answer(start, end)
     reader.read_cued()
     reader.read_speakers()
+    reader.read_signatures()
     reader.read_addressees()
     reader.read_beside_details()
 
 
 class _Reader:
-    def __init__(self, transcript: Transcript, labels: Sequence[Label]) -> None:
-        self.label_starts = {label.start for label in labels if label.phrase not in WORD_NAMES}
+    def __init__(self, transcript: Transcript) -> None:
+        self.label_starts = {
+            label.start for label in transcript.labels if label.phrase not in WORD_NAMES
+        }
         self.transcript = transcript
         self.text = transcript.unclaimed()
 
     def end_of_name(self, start: int, cue: Cue) -> int | None:
+        if self.text[start : start + 12].partition(" ")[0] in NO_NAME:
+            return None  # "thanks for", "I'm not": most cues end here
         if start in self.label_starts or (
-            cue <= Cue.LIKELY and start in self.transcript.well_known
+            start in self.transcript.well_known and cue <= Cue.LIKELY
         ):
             return None
-        if cue < Cue.ANSWER and self.transcript.is_in_another_language(start):
+        if self.transcript.is_in_another_language(start) and cue < Cue.ANSWER:
             is_titled = cue is Cue.STRONG and self.transcript.text[start].isupper()
             if not is_titled:
-                return None  # names_elsewhere.py asks for more than an unknown word
+                return None  # elsewhere.py asks for more than an unknown word
         return name_end(self.transcript.text, self.text, start, cue)
 
     def read(self, start: int, cue: Cue) -> None:
         """Claim the name at `start`, and a second one joined to it by "and"."""
         end = self.end_of_name(start, cue)
-        if end is None:
-            return
+        if end is not None:
+            self.claim_with_second(start, end)
+
+    def claim_with_second(self, start: int, end: int) -> None:
         self.transcript.claim(start, end, Kind.PERSON)
         gap = _LIST_GAP.match(self.text, end)
         if gap and (second := self.end_of_name(gap.end(), Cue.FAINT)):
             self.transcript.claim(gap.end(), second, Kind.PERSON)
 
-    def read_labelled(self, labels: Sequence[Label]) -> None:
-        for label in labels:
-            gap = _AFTER_LABEL.match(self.text, label.end) if label.kind is Kind.PERSON else None
+    def read_labelled(self) -> None:
+        person = Kind.PERSON
+        for label in self.transcript.labels:
+            gap = _AFTER_LABEL.match(self.text, label.end) if label.kind is person else None
             if gap is None:
                 continue
             link = gap["link"]
@@ -150,7 +157,7 @@ class _Reader:
         is_short = len(self.text[first:end].replace(BLANK, " ").split()) <= 4
         name = self.end_of_name(first, Cue.ANSWER)
         if name and (CLAUSE_END.match(self.text, name) or " " in self.text[first:name] or is_short):
-            self.read(first, Cue.ANSWER)
+            self.claim_with_second(first, name)
         if is_short:
             for item in _NEXT_ITEM.finditer(self.text, first, min(end, first + 300)):
                 self.read(item.end(), Cue.STRONG)
@@ -159,8 +166,9 @@ class _Reader:
         for phrase, start, end in self.transcript.phrases(BEGINNINGS, 3, _CUES_AND_SIGN_OFFS):
             if phrase in SIGN_OFF_WORDS and (gap := _AFTER_SIGN_OFF.match(self.text, end)):
                 self.read_last_words(gap.end(), Cue.STRONG, ends="\r\n\0,")
-            signs_off = phrase in SIGN_OFF_WORDS and self.text.startswith(",", end)
-            cue = CUES.get(phrase, Cue.LIKELY if signs_off and phrase != "best" else None)
+            cue = CUES.get(phrase)
+            if cue is None and phrase != "best" and self.text.startswith(",", end):
+                cue = Cue.LIKELY  # a sign-off
             if cue is None or start in self.transcript.well_known:
                 continue
             gap = (_AFTER_TITLE if phrase in TITLE_WORDS else _AFTER_CUE).match(self.text, end)
@@ -200,16 +208,20 @@ class _Reader:
                 self.read(comma.end(), Cue.LIKELY)
 
     def read_speakers(self) -> None:
-        """A user's name at the start of a message ("Ann here"), or alone on its last line."""
+        """A name at the start of a message: "Ann here"."""
         transcript = self.transcript
         mentions = transcript.occurrences({"here", "speaking"})
         for index in sorted({transcript.index_at(start) for _, start, _ in mentions}):
             if lead := _SPEAKING.match(self.text, transcript.starts[index]):
                 self.read(lead.end(), Cue.STRONG)
+
+    def read_signatures(self) -> None:
+        """A user's name alone at the end of a message."""
+        transcript = self.transcript
+        if not any(map(self.text.__contains__, _BEFORE_SIGNATURE)):
+            return
         for passage, end in zip(transcript.passages, transcript.starts[1:], strict=True):
-            if passage.role == "user" and _MAY_BE_SIGNED.search(
-                passage.text, len(passage.text) - 50
-            ):
+            if passage.role == "user" and _MAY_BE_SIGNED.search(passage.text[-50:]):
                 start = end - 1 - min(len(passage.text), 50)
                 for line in _LINE_START.finditer(self.text, start, end):
                     cue = Cue.STRONG if line[0].endswith(("from ", "love ")) else Cue.LIKELY

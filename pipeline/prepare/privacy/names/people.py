@@ -47,6 +47,7 @@ CLAUSE_END = re.compile(
 _DAY = re.compile(r" [0-3]?[0-9](?![0-9/.-])")
 _VERSION = re.compile(r" v?[0-9]{1,4}(?:\.[0-9]{1,3})?(?![0-9/-]| [0-9])")
 _WHOLE_NAME = re.compile(r"[^\W\d_](?:[^\W\d_]|[ .,'’/-]){0,79}")
+_BETWEEN_NAMES = re.compile(r"[\s,/]+")
 _DESKS = word_set("customer support")
 ORGANISATIONS = _DESKS | word_set("""
     inc ltd llc gmbh corp co company bank group team service services airlines air store shop hotel
@@ -58,8 +59,6 @@ _MOST_WORDS = 6
 
 def name_end(typed: str, folded: str, start: int, cue: Cue) -> int | None:
     """Where the name that begins at `start` ends, or None if no name begins there."""
-    if folded[start : start + 12].partition(" ")[0] in NO_NAME:
-        return None  # "thanks for", "I'm not": most cues end here
     words: list[re.Match[str]] = []
     position = start
     while len(words) < _MOST_WORDS and (word := NAME_WORD.match(folded, position)):
@@ -189,7 +188,7 @@ def _is_known_name(word: str) -> bool:
 @lru_cache(maxsize=1024)
 def name_parts(name: str) -> list[str]:
     """The normalised words by which the rest of a chat may refer to this person."""
-    words = [normalise(word) for word in re.split(r"[\s,/]+", name)]
+    words = [normalise(word) for word in _BETWEEN_NAMES.split(name)]
     words += WORD.findall(fold(name)) if "-" in name else []
     return [
         word

@@ -19,6 +19,6 @@ def find_spelled_names(transcript: Transcript) -> None:
         for letters in _LETTER_BY_LETTER.finditer(transcript.unclaimed()):
             if spelling_of(normalise(letters[0])) >= Spelling.UNKNOWN:
                 transcript.claim(*letters.span(), Kind.PERSON)
-    if not _TITLES.isdisjoint(transcript.vocabulary):
+    if not _TITLES.isdisjoint(transcript.vocabulary) and "/" in transcript.text:
         for name in _ON_A_TICKET.finditer(transcript.text):
             transcript.claim(*name.span(), Kind.PERSON)

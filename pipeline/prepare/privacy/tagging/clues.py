@@ -5,8 +5,12 @@ Its weights are filed under these strings, so train it again after any change to
 
 import re
 from bisect import bisect
-from collections.abc import Sequence
-from functools import cache, lru_cache
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
+from itertools import chain
+from operator import add, call
+from sys import intern
+from typing import Generic, TypeVar
 
 from pipeline.prepare.privacy.dates import DATE, MONTH_NUMBERS
 from pipeline.prepare.privacy.fields import words_of_key
@@ -19,10 +23,12 @@ from pipeline.prepare.privacy.vocabulary.lexicon import (
     is_place,
     spelling_of,
 )
+from pipeline.prepare.privacy.vocabulary.remembering import remembered
 from pipeline.prepare.privacy.vocabulary.usage import read_learned, usage_of
 from pipeline.prepare.privacy.vocabulary.words import GIVEN_WORDS
 
 Clues = tuple[str, ...]
+T = TypeVar("T")
 
 _DATE = re.compile(DATE, re.VERBOSE)
 _LETTERS = re.compile(r"[^\W\d_]+")
@@ -31,44 +37,78 @@ _REPEATS = re.compile(r"(.)\1+")
 _YEAR = re.compile(r"\b(?:19|20)[0-9]{2}\b|(?<=[0-9][./-])[0-9]{2}$")
 _NEAR, _FAR = 3, 10  # tokens on either side that count by their place, and at all
 _AGES = (2000, 2010, 2018, 2024)
-_EDGE = "[EDGE]"
+_OFFSETS = (*range(-_NEAR, 0), *range(1, _NEAR + 1))
+_EDGES = ["[EDGE]"] * _NEAR
 
 
-def message_clues(transcript: Transcript, index: int) -> list[str]:
-    passage = transcript.passages[index]
-    text = passage.text
-    clues = [
-        f"role {passage.role}",
-        f"length {min(len(text).bit_length(), 10)} {passage.role == 'user'}",
-        f"english {transcript.is_english} {transcript.is_german}",
-        f"technical {transcript.is_technical}",
-        f"cased {text[1:].islower()} {text.isupper()}",
-    ]
-    if passage.path:
-        clues += (c for word in words_of_key(passage.path[-1])[-2:] for c in _meaning(word, "key"))
-    elif passage.role == "user" and index:
-        question = transcript.before(transcript.starts[index] - 1, 48)
-        if question.endswith("?") and len(text) < 60:
-            clues += (c for word in WORD.findall(question)[-6:] for c in _meaning(word, "asked"))
-    return clues
+class Describer(Generic[T]):
+    """Gives clues in groups, each as its `total`: the clues themselves, or their weights added up.
+
+    The groups that depend on one word alone are remembered.
+    """
+
+    def __init__(self, total: Callable[[Iterable[str]], T]) -> None:
+        def by_word(clues: Callable[..., Clues], *more: object) -> Callable[[str], T]:
+            return remembered(lambda word: total(clues(word, *more)))
+
+        self._total = total
+        self._own = by_word(_own)
+        self._neighbours = [by_word(_neighbour, offset) for offset in _OFFSETS]
+        self._key, self._asked = by_word(_meaning, "key"), by_word(_meaning, "asked")
+        self._setting = cache(lambda *facts: total(_setting(*facts)))
+        self._place = cache(lambda *facts: total(_place(*facts)))
+
+    def of_message(self, transcript: Transcript, index: int) -> list[T]:
+        text, role, path, _, _ = transcript.passages[index]
+        languages = (transcript.is_english, transcript.is_german, transcript.is_technical)
+        length = min(len(text).bit_length(), 10)
+        clues = [self._setting(role, length, *languages, text[1:].islower(), text.isupper())]
+        if path:
+            clues += map(self._key, words_of_key(path[-1])[-2:])
+        elif role == "user" and index and len(text) < 60:
+            question = transcript.before(transcript.starts[index] - 1, 48)
+            if question.endswith("?"):
+                clues += map(self._asked, WORD.findall(question)[-6:])
+        return clues
+
+    def of_token(self, shown: Sequence[str], at: int, place: tuple[bool, bool, bool]) -> list[T]:
+        """`shown` has the tokens as typed, but those known to be personal as "[KIND]"."""
+        before, after = shown[max(0, at - _FAR) : at], shown[at + 1 : at + _FAR]
+        neighbours = [*_EDGES, *before][-_NEAR:] + [*after, *_EDGES][:_NEAR]
+        context = [
+            f"before {' '.join(before[-2:]).lower()}",
+            f"after {' '.join(after[:2]).lower()}",
+            *set(chain.from_iterable(map(_nearby, before))),
+            *set(chain.from_iterable(map(_nearby, after))),
+        ]
+        return [
+            self._own(shown[at]),
+            self._place(*place),
+            self._total(context),
+            *map(call, self._neighbours, neighbours),
+        ]
 
 
-def token_clues(shown: Sequence[str], at: int) -> list[str]:
-    """`shown` has the tokens as typed, but those known to be personal as "[KIND]"."""
-    clues = list(_own(shown[at]))
-    for offset in range(1, _NEAR + 1):
-        clues += _neighbour(shown[at - offset] if at >= offset else _EDGE, -offset)
-        clues += _neighbour(shown[at + offset] if at + offset < len(shown) else _EDGE, offset)
-    before, after = shown[max(0, at - 2) : at], shown[at + 1 : at + 3]
-    clues += (f"before {' '.join(before).lower()}", f"after {' '.join(after).lower()}")
-    clues += set().union(*map(_nearby, shown[max(0, at - _FAR) : at]))
-    clues += set().union(*map(_nearby, shown[at + 1 : at + _FAR]))
-    return clues
+def _setting(
+    role: str, length: int, english: bool, german: bool, technical: bool, lower: bool, upper: bool
+) -> Clues:
+    return (
+        f"role {role}",
+        f"length {length} {role == 'user'}",
+        f"english {english} {german}",
+        f"technical {technical}",
+        f"cased {lower} {upper}",
+    )
+
+
+def _place(space_before: bool, space_after: bool, is_in_a_login: bool) -> Clues:
+    return ("always", f"spaced {space_before} {space_after}", f"in a login {is_in_a_login}")
 
 
 def letter_runs(word: str) -> list[str]:
     marked = f"<{word}>"
-    return [marked[at : at + size] for size in (2, 3, 4) for at in range(len(marked) - size + 1)]
+    twos = list(map(add, marked, marked[1:]))
+    return [*twos, *map(add, twos, marked[2:]), *map(add, twos, twos[2:])]
 
 
 @cache
@@ -82,7 +122,6 @@ def _sound(word: str) -> int:
     return max(-4, min(3, total // 150))
 
 
-@lru_cache(maxsize=16_384)
 def _own(typed: str) -> Clues:
     word, form = fold(typed), _form(typed)
     parts = words_of_key(typed) if form == "camel" else _LETTERS.findall(word)
@@ -112,7 +151,7 @@ def _own(typed: str) -> Clues:
     return tuple(dict.fromkeys(clues))
 
 
-@lru_cache(maxsize=16_384)
+@remembered
 def _traits(word: str) -> Clues:
     usage, spelling = usage_of(word), spelling_of(word)
     traits = [
@@ -130,7 +169,6 @@ def _traits(word: str) -> Clues:
     return tuple(traits)
 
 
-@lru_cache(maxsize=65_536)
 def _neighbour(typed: str, offset: int) -> Clues:
     if typed.startswith("[") or not typed[-1].isalnum():
         return (f"{offset} is {typed}",)
@@ -141,25 +179,34 @@ def _neighbour(typed: str, offset: int) -> Clues:
     clues = [f"{offset} form {form}", f"{offset} {form} {usage.sort} {usage.personal > 2}"]
     if abs(offset) == 1:
         clues += [f"{offset} {form} spelling {spelling_of(word)}", f"{offset} ends {word[-2:]}"]
-    meaning = _meaning(word, str(offset))
-    return (*clues, *(meaning if abs(offset) < _NEAR else meaning[:2]))
+    return (*clues, *(_meaning if abs(offset) < _NEAR else _broadly)(word, str(offset)))
 
 
-@lru_cache(maxsize=16_384)
+@remembered
 def _nearby(typed: str) -> Clues:
-    return (f"near {typed}",) if typed.startswith("[") else _meaning(fold(typed), "near")[:2]
+    return (f"near {typed}",) if typed.startswith("[") else _broadly(fold(typed), "near")
 
 
-@lru_cache(maxsize=16_384)
 def _meaning(word: str, place: str) -> Clues:
     """From the broadest to the word itself."""
     usage = usage_of(word)
-    clues = [f"{place} theme {usage.theme}", f"{place} field {usage.group // 6}"]
-    clues.append(f"{place} group {usage.group}")
+    clues = _senses(place, usage.theme, usage.group)
     is_common = usage.rarity <= 1 or (usage.is_foreign and place != "own")
-    return (*clues, f"{place} is {word}") if is_common and usage.personal < 3 else tuple(clues)
+    return (*clues, f"{place} is {word}") if is_common and usage.personal < 3 else clues
 
 
+def _broadly(word: str, place: str) -> Clues:
+    usage = usage_of(word)
+    return _senses(place, usage.theme, usage.group)[:2]
+
+
+@cache
+def _senses(place: str, theme: str, group: int) -> Clues:
+    clues = (f"{place} theme {theme}", f"{place} field {group // 6}", f"{place} group {group}")
+    return tuple(map(intern, clues))  # one copy of each is compared sooner
+
+
+@remembered
 def _form(typed: str) -> str:
     if typed.replace("-", "").replace("'", "").isalpha():
         if typed.isupper() or typed.islower():

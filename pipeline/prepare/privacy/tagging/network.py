@@ -16,25 +16,26 @@ _SCORES = Struct(f"<{len(KINDS)}q")
 class Network:
     """A clue's weights are lanes of one integer, which adds up faster than small arrays do."""
 
-    def __init__(self, clues: list[str], first: list[list[int]], second: list[list[int]]) -> None:
+    def __init__(self, first: dict[str, str], second: list[str]) -> None:
         self._units = Struct(f"<{len(second)}h")
-        self._weights = {
-            clue: _packed(self._units, row) for clue, row in zip(clues, first, strict=True)
-        }
-        self._of_units = [_packed(_SCORES, row) for row in second]
+        self._weights = {clue: int(row, 16) for clue, row in first.items()}
+        self._of_units = [int(row, 16) for row in second]
 
-    def judge(self, clues: Iterable[str]) -> tuple[Kind, float]:
+    def weight(self, clues: Iterable[str]) -> int:
+        return sum(filter(None, map(self._weights.get, clues)))
+
+    def judge(self, weight: int) -> tuple[Kind, float]:
         """The likeliest kind of value, and the chance that it is personal at all."""
-        sums = _unpacked(self._units, sum(filter(None, map(self._weights.get, clues))))
+        sums = _unpacked(self._units, weight)
         active = [unit * row for unit, row in zip(sums, self._of_units, strict=True) if unit > 0]
         # Both layers are in hundredths, and score each kind against a harmless token.
         odds = [exp(min(score / 10_000, 50)) for score in _unpacked(_SCORES, sum(active))]
         return KINDS[odds.index(max(odds))], sum(odds) / (1 + sum(odds))
 
 
-def _packed(lanes: Struct, row: list[int]) -> int:
-    signs = _sign_bits(lanes)
-    return (int.from_bytes(lanes.pack(*row), "little") ^ signs) - signs
+def packed(row: list[int], lane: str) -> str:
+    """A row of weights as it is saved. The first layer's lanes are "h", and the second's "q"."""
+    return hex(sum(weight << 8 * calcsize(lane) * at for at, weight in enumerate(row)))
 
 
 def _unpacked(lanes: Struct, total: int) -> tuple[int, ...]:

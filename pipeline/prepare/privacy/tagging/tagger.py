@@ -5,20 +5,21 @@ benchmarks/training/ has its examples, and the script that trains it.
 
 import re
 from collections.abc import Iterator
+from functools import cache
 
 from pipeline.prepare.privacy.folding import WORD
 from pipeline.prepare.privacy.kinds import Kind
 from pipeline.prepare.privacy.names.people import PARTICLES
 from pipeline.prepare.privacy.numbers import is_impersonal
-from pipeline.prepare.privacy.tagging.clues import message_clues, token_clues
+from pipeline.prepare.privacy.tagging.clues import Describer, T
 from pipeline.prepare.privacy.tagging.network import network
 from pipeline.prepare.privacy.tagging.tokens import (
     LONGEST,
     is_candidate,
     passages_to_read,
-    token_spans,
+    tokens_of,
 )
-from pipeline.prepare.privacy.transcript import Transcript
+from pipeline.prepare.privacy.transcript import BLANK, Transcript
 from pipeline.prepare.privacy.vocabulary.lexicon import Spelling, spelling_of
 from pipeline.prepare.privacy.vocabulary.well_known import BRANDS
 from pipeline.prepare.privacy.vocabulary.words import NEVER_IN_A_NAME, word_set
@@ -40,9 +41,11 @@ _NEVER_GOES_ON = NEVER_IN_A_NAME | BRANDS
 _IN_A_SERIES = re.compile(r"(?<=[0-9] )[0-9]{1,2} [0-9]{1,2} ")
 # None is a surname too, as Lake and Hill are.
 _PLACE_OR_FIRM = re.compile(
-    r"(?:\w+ )?(?:falls|springs|creek|valley|island|harbou?r|junction|canyon|rapids|airport|depot"
+    r"(?:\w++ )?(?:falls|springs|creek|valley|island|harbou?r|junction|canyon|rapids|airport|depot"
     r"|design|studios|consulting|logistics|solutions|labs|ltd|inc|llc|gmbh)\b"
 )
+_LOGINS = (Kind.EMAIL, Kind.USERNAME)
+_LETTERS = re.compile(r"[a-z]{3,}")
 _HOUSE_NUMBER = re.compile(r"\b[0-9]{1,4}[a-z]?,? $")
 
 
@@ -60,27 +63,39 @@ class Known:
                 self.values.update(dict.fromkeys(names, kind))
             elif not value.isalpha():
                 self.values[value] = kind
-            if kind in (Kind.EMAIL, Kind.USERNAME):
-                self.in_logins.update(re.findall(r"[a-z]{3,}", value.partition("@")[0]))
+            if kind in _LOGINS:
+                self.in_logins.update(_LETTERS.findall(value.partition("@")[0]))
+        self.words = transcript.unusual.union(self.values, [BLANK])  # worth a closer look
 
 
 class Reading:
     """One passage, with what is so far known of each of its tokens."""
 
     def __init__(self, transcript: Transcript, index: int, known: Known) -> None:
-        self._transcript, self._known = transcript, known
-        self._of_message = message_clues(transcript, index)
-        self.spans = token_spans(transcript, index)
-        self._shown = [transcript.text[start:end][: LONGEST + 1] for start, end in self.spans]
+        self._transcript, self._index, self._known = transcript, index, known
+        tokens, self._starts, self._ends = tokens_of(transcript, index)
+        text = transcript.text
+        self._shown = [text[start:end] for start, end in zip(self._starts, self._ends, strict=True)]
         self._kinds: dict[int, str] = {}
         self._odd: set[int] = set()
-        for at, (start, end) in enumerate(self.spans):
-            word = transcript.folded[start:end]
-            may_be_odd = word in transcript.unusual or (end > start + 1 and not word.isalpha())
+        notable = [
+            at
+            for at, token in enumerate(tokens)
+            if token in known.words
+            or (len(token) > 1 and not token.isalpha())
+            or len(token) > LONGEST
+        ]
+        for at in notable:
+            start, end = self.span(at)
+            word, self._shown[at] = tokens[at], self._shown[at][: LONGEST + 1]
+            may_be_odd = word in transcript.unusual or (len(word) > 1 and not word.isalpha())
             if kind := known.at.get(start) or known.values.get(word):
                 self.mark(at, kind)
-            elif may_be_odd and is_candidate(transcript, self._shown[at], start):
+            elif may_be_odd and is_candidate(transcript, index, start, end):
                 self._odd.add(at)
+
+    def span(self, at: int) -> tuple[int, int]:
+        return self._starts[at], self._ends[at]
 
     def mark(self, at: int, kind: str) -> None:
         self._kinds[at], self._shown[at] = kind, f"[{kind}]"
@@ -91,30 +106,38 @@ class Reading:
 
     def candidates(self) -> Iterator[int]:
         """The odd tokens, and any word that could go on with a name or an address."""
-        for at, typed in enumerate(self._shown):
-            if at not in self._kinds and (
-                at in self._odd or (at - 1 in self._kinds and self._could_go_on(at, typed))
-            ):
-                yield at
+        at = -1
+        for first in sorted(self._odd.union(self._kinds)):
+            if first <= at:
+                continue
+            for at in range(first, len(self._shown)):
+                if at not in self._kinds and (at in self._odd or self._could_go_on(at)):
+                    yield at
+                if at not in self._kinds:  # the caller may have marked it
+                    break
 
-    def _could_go_on(self, at: int, typed: str) -> bool:
-        kind, start = self._kinds[at - 1], self.spans[at - 1][0]
+    def _could_go_on(self, at: int) -> bool:
+        typed, kind, start = self._shown[at], self._kinds[at - 1], self._starts[at - 1]
+        if kind not in _GAPS or not typed.isalpha() or typed.lower() in _NEVER_GOES_ON:
+            return False
         if typed.islower() and self._transcript.is_in_another_language(start):
             return False
         has_capital = self._transcript.text[start].isupper()
-        if kind == Kind.PERSON and has_capital and typed.islower():
-            return False
-        return kind in _GAPS and typed.isalpha() and typed.lower() not in _NEVER_GOES_ON
+        return not (has_capital and typed.islower() and kind == Kind.PERSON)
 
-    def clues(self, at: int) -> list[str]:
-        (start, end), folded = self.spans[at], self._transcript.folded
-        return [
-            "always",
-            *token_clues(self._shown, at),
-            *self._of_message,
-            f"spaced {folded[start - 1] == ' '} {folded[end] == ' '}",
-            f"in a login {folded[start:end] in self._known.in_logins}",
-        ]
+    def message_clues(self, describer: Describer[T]) -> list[T]:
+        return describer.of_message(self._transcript, self._index)
+
+    def clues(self, describer: Describer[T], at: int) -> list[T]:
+        (start, end), folded = self.span(at), self._transcript.folded
+        is_in_a_login = folded[start:end] in self._known.in_logins
+        place = (folded[start - 1] == " ", folded[end] == " ", is_in_a_login)
+        return describer.of_token(self._shown, at, place)
+
+
+@cache
+def _weigher() -> Describer[int]:
+    return Describer(network().weight)
 
 
 def readings(transcript: Transcript) -> Iterator[Reading]:
@@ -134,17 +157,18 @@ def find_unannounced(transcript: Transcript) -> None:
 def _tagged(transcript: Transcript, reading: Reading) -> dict[int, Kind]:
     found: dict[int, Kind] = {}
     weighed: set[int] = set()
+    of_message = sum(reading.message_clues(_weigher()))
     # A second look sees what was found just ahead, as in "Ann and Bo".
     for _ in range(2):
         for at in reading.candidates():
-            start, end = reading.spans[at]
+            start, end = reading.span(at)
             if at in weighed and found.keys().isdisjoint(range(at + 1, at + 3)):
                 continue
             weighed.add(at)
             if _is_public(transcript, start, end) and not reading.is_in_a_row(at):
                 continue
-            kind, chance = network().judge(reading.clues(at))
-            if chance > _enough(transcript, start, end, kind):
+            kind, chance = network().judge(sum(reading.clues(_weigher(), at), of_message))
+            if chance > _ENOUGH and chance > _enough(transcript, start, end, kind):
                 reading.mark(at, kind)
                 found[at] = kind
         if not found:
@@ -166,7 +190,8 @@ def _is_public(transcript: Transcript, start: int, end: int) -> bool:
     if is_domain or start in transcript.well_known or _IN_A_SERIES.match(transcript.folded, start):
         return True
     if transcript.folded[start:end].isalpha():
-        named = _PLACE_OR_FIRM.match(transcript.folded, start)
+        is_lower = transcript.text[start].islower()
+        named = None if is_lower else _PLACE_OR_FIRM.match(transcript.folded, start)
         is_titled = named and transcript.text[start : named.end()].istitle()
         return transcript.is_public(start, end) or bool(is_titled)
     return is_impersonal(transcript, start, end)
@@ -176,7 +201,7 @@ def _spans(transcript: Transcript, reading: Reading) -> list[tuple[int, int, Kin
     """The tagged tokens, with those of one name or one address joined."""
     spans: list[tuple[int, int, Kind]] = []
     for at, kind in sorted(_tagged(transcript, reading).items()):
-        start, end = reading.spans[at]
+        start, end = reading.span(at)
         gap = _GAPS.get(kind) if spans and spans[-1][2] is kind else None
         if gap and gap.fullmatch(transcript.folded, spans[-1][1], start):
             start = spans.pop()[0]

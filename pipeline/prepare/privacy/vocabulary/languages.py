@@ -1,20 +1,19 @@
 """Text in a language that is not supported, where an unknown word is no sign of a name."""
 
 import re
+from bisect import bisect
 from collections.abc import Iterator
 from enum import IntEnum, auto
-from functools import lru_cache
 from itertools import groupby
 
 from pipeline.prepare.privacy.folding import UNSPACED, fold
-from pipeline.prepare.privacy.transcript import Transcript
+from pipeline.prepare.privacy.transcript import Span, Transcript
 from pipeline.prepare.privacy.vocabulary.given_names import GIVEN_NAMES
 from pipeline.prepare.privacy.vocabulary.lexicon import Spelling, is_in_dictionary, spelling_of
+from pipeline.prepare.privacy.vocabulary.remembering import remembered, sieve
 from pipeline.prepare.privacy.vocabulary.usage import usage_of
 from pipeline.prepare.privacy.vocabulary.well_known import listed
 from pipeline.prepare.privacy.vocabulary.words import FUNCTION_WORDS
-
-Span = tuple[int, int]
 
 _EVERYDAY = frozenset(" ".join(listed("other_languages")).split())
 EVERYDAY_ELSEWHERE = frozenset(map(fold, _EVERYDAY))
@@ -26,6 +25,7 @@ _SENTENCE = re.compile(r"(?:[^\0\n.!?。؟]++|[.!?](?=\w))++")
 _WORD = re.compile(
     rf"(?=\w)[{UNSPACED}]{{1,4}}|(?<![\w@./\\'’])[^\W\d_]++(?![\w@(]|[./]\w)"  # none from code
 )
+_NOT_PLAIN = re.compile(r"[^\0-\x7f‘’“”–—•…→。؟][^\0\n.!?。؟]*+")  # beyond ASCII and these signs
 _ENOUGH = 6
 
 
@@ -38,12 +38,25 @@ class _Sign(IntEnum):
     OTHER = auto()
 
 
+_WEIGHTS = {_Sign.FAINT: 1, _Sign.UNKNOWN: 2, _Sign.OTHER: _ENOUGH}
+
+
 def other_language_spans(transcript: Transcript) -> list[Span]:
     """Sentence by sentence, as a chat may mix languages. Those too short to tell follow suit."""
     if not _may_have_any(transcript):
         return []
-    sure, doubtful, all_signs = [], [], []
-    for sentence in _SENTENCE.finditer(transcript.text):
+    sentences = list(_SENTENCE.finditer(transcript.text))
+    most = _most_weights(transcript, sentences)
+    heavy = [at for at, weight in enumerate(most) if weight >= _ENOUGH]
+    light = [at for at, weight in enumerate(most) if weight < _ENOUGH]
+    sure: list[Span] = []
+    doubtful, all_signs = [], []
+    lead = -sum(most[at] for at in light)  # by which the supported words outweigh all others
+    for at in heavy + light:
+        # A light sentence is never sure, so the rest cannot make the chat another language's.
+        if lead > 0 and not sure and most[at] < _ENOUGH:
+            return []
+        sentence = sentences[at]
         words = _WORD.findall(sentence[0])
         if not words or _could_be_a_full_name(sentence[0], words):
             continue
@@ -52,6 +65,7 @@ def other_language_spans(transcript: Transcript) -> list[Span]:
             signs[0] = _sign(words[0].lower())  # the capital is the sentence's
         all_signs += signs
         supported, weight = signs.count(_Sign.SUPPORTED), _weight(signs)
+        lead += 4 * supported - (weight + signs.count(_Sign.FAINT) if most[at] >= _ENOUGH else 0)
         if weight >= max(_ENOUGH, 4 * supported):
             sure.append(sentence.span())
         elif weight + signs.count(_Sign.CAPITALISED) >= 2 * supported:
@@ -60,6 +74,21 @@ def other_language_spans(transcript: Transcript) -> list[Span]:
             sure += _quotations(sentence, signs)
     is_other = _weight(all_signs) >= max(3, 4 * all_signs.count(_Sign.SUPPORTED))
     return sorted(sure + doubtful) if sure or is_other else []
+
+
+def _most_weights(transcript: Transcript, sentences: list[re.Match[str]]) -> list[int]:
+    """The most that each sentence can weigh, or at least _ENOUGH if that is not known.
+
+    A word in ASCII weighs no more than it would in lower case, as the transcript has it.
+    """
+    uses = transcript.occurrences(_weighty_among(transcript.vocabulary))
+    places = [(start, _WEIGHTS[_sign(word)]) for word, start, _ in uses]
+    if _NOT_PLAIN.search(transcript.beyond_ascii):
+        places += [(other.start(), _ENOUGH) for other in _NOT_PLAIN.finditer(transcript.text)]
+    starts, most = list(map(re.Match.start, sentences)), [0] * len(sentences)
+    for start, weight in places:
+        most[bisect(starts, start) - 1] += weight
+    return most
 
 
 def _could_be_a_full_name(sentence: str, words: list[str]) -> bool:
@@ -83,8 +112,8 @@ def _quotations(sentence: re.Match[str], signs: list[_Sign]) -> Iterator[Span]:
 
 def _may_have_any(transcript: Transcript) -> bool:
     """Most chats need no cutting into sentences."""
-    text, everyday = transcript.text, transcript.vocabulary & EVERYDAY_ELSEWHERE
-    if not text.isascii() and (_OTHER_LETTER.search(text) or not everyday.isdisjoint(_ACCENTED)):
+    letters, everyday = transcript.beyond_ascii, transcript.vocabulary & EVERYDAY_ELSEWHERE
+    if letters and (_OTHER_LETTER.search(letters) or not everyday.isdisjoint(_ACCENTED)):
         return True
     words = transcript.unusual | everyday
     is_mostly_unusual = 2 * len(words) >= len(transcript.vocabulary)
@@ -92,7 +121,7 @@ def _may_have_any(transcript: Transcript) -> bool:
     return is_mostly_unusual or _Sign.OTHER in signs or signs.count(_Sign.UNKNOWN) >= 3
 
 
-@lru_cache(maxsize=65_536)
+@remembered
 def _sign(typed: str) -> _Sign:
     word, has_capital = fold(typed), typed[0].isupper()
     if OTHER_SCRIPT.match(typed):
@@ -120,3 +149,6 @@ def _sign(typed: str) -> _Sign:
     if usage.is_foreign or usage.rarity <= 2 or is_in_dictionary(word):
         return _Sign.SUPPORTED
     return _Sign.CAPITALISED if has_capital else _Sign.UNKNOWN
+
+
+_weighty_among = sieve(lambda word: _sign(word) in _WEIGHTS)

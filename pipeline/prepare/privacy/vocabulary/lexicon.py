@@ -1,23 +1,29 @@
-"""What a word's spelling says about it, from Faker's names and pyspellchecker's dictionary."""
+"""What a word's spelling says about it, by lists of names and a dictionary."""
 
-import gzip
-import json
 import re
 from bisect import bisect_left
 from enum import IntEnum, auto
-from functools import cache, lru_cache
-from importlib.resources import files
-from itertools import takewhile
+from functools import cache
 from string import ascii_lowercase
-from typing import NamedTuple
 
 from pipeline.prepare.privacy.dates import MONTH_NUMBERS
 from pipeline.prepare.privacy.vocabulary.given_names import GIVEN_NAMES, MORE_GIVEN_NAMES, NICKNAMES
-from pipeline.prepare.privacy.vocabulary.usage import read_learned, usage_of
+from pipeline.prepare.privacy.vocabulary.remembering import remembered, sieve
+from pipeline.prepare.privacy.vocabulary.usage import (
+    COMMON,
+    EVERYDAY,
+    FAMILIAR,
+    RARE,
+    VERY_COMMON,
+    Usage,
+    usage_of,
+    word_table,
+)
 from pipeline.prepare.privacy.vocabulary.well_known import BRANDS, FIGURES, PLACES
 from pipeline.prepare.privacy.vocabulary.words import (
     FUNCTION_WORDS,
     GIVEN_WORDS,
+    LISTED,
     WORD_NAMES,
     is_ordinary,
     word_set,
@@ -38,12 +44,7 @@ class Spelling(IntEnum):
     COMMON_GIVEN = auto()
 
 
-# The dictionary has names too, but with low counts. Its floor marks a word it knows but never met.
-_FLOOR_COUNT = 50
-_RARE_UP_TO = 800
-_ALSO_A_WORD_FROM = 1_500
-_ONLY_A_WORD_FROM = 20_000
-
+_OTHER_GIVEN_NAMES = MORE_GIVEN_NAMES | NICKNAMES
 _BRANDS_AND_NAMES = word_set("chanel claude jenkins levi mercedes zara")
 
 _SHAPED_LIKE_A_SURNAME = re.compile(
@@ -57,17 +58,8 @@ _MEDICINE = re.compile(
     r"|profen|tide|oxine|pentin|cycline|sone|terol)$"
 )
 
-_plain_words: set[str] = set()  # those met so far: subtracting them beats a look-up for each
 
-
-class _Lists(NamedTuple):
-    counts: dict[str, int]
-    given: frozenset[str]
-    surnames: frozenset[str]
-    places: frozenset[str]
-
-
-@lru_cache(maxsize=65_536)
+@remembered
 def spelling_of(word: str) -> Spelling:
     """Classify a folded word. One with hyphens counts as its most name-like part."""
     if word in GIVEN_NAMES:
@@ -77,75 +69,72 @@ def spelling_of(word: str) -> Spelling:
     if "-" in word:
         parts = [part for part in word.split("-") if len(part) > 2]
         return max(map(spelling_of, parts), default=Spelling.WORD)
-    counts, given, surnames, places = word_lists()
-    count = counts.get(word, 0)
-    is_name = word in given or word in surnames
-    # Its ending makes a word of Harding or Manfred, unless it is known as a name.
-    by_ending = not is_name and usage_of(word).personal < 3
-    if is_ordinary(word, by_ending=by_ending) or count >= _ONLY_A_WORD_FROM or len(word) < 2:
+    usage = usage_of(word)
+    if usage.frequency >= EVERYDAY or len(word) < 2:
         return Spelling.WORD
+    is_given = usage.is_given or word in _OTHER_GIVEN_NAMES
+    is_name = is_given or usage.is_surname
+    spelling = _by_lists(word, usage, is_given=is_given, is_name=is_name)
+    # Its ending makes a word of Harding or Manfred, unless it is known as a name.
+    if is_name or usage.personal >= 3:
+        return Spelling.WORD if word in LISTED else spelling
+    return Spelling.WORD if spelling is Spelling.WORD or is_ordinary(word) else spelling
+
+
+def _by_lists(word: str, usage: Usage, *, is_given: bool, is_name: bool) -> Spelling:
     if (word in BRANDS and word not in _BRANDS_AND_NAMES) or (
         not is_name and (word in MONTH_NUMBERS or _MEDICINE.search(word))
     ):
         return Spelling.THING
-    if (
-        word in BRANDS
-        or word in FIGURES
-        or word in places
-        or (is_name and count >= _ALSO_A_WORD_FROM)
-    ):
-        if is_name:
-            return Spelling.WORD_OR_GIVEN if word in given else Spelling.WORD_OR_SURNAME
-        return Spelling.THING
+    is_thing = word in BRANDS or word in FIGURES or is_place(word)
+    if is_name and (is_thing or usage.frequency >= COMMON):
+        return Spelling.WORD_OR_GIVEN if is_given else Spelling.WORD_OR_SURNAME
     if is_name:
-        return Spelling.GIVEN if word in given else Spelling.SURNAME
-    if count > _RARE_UP_TO and usage_of(word).personal >= 3:
-        return Spelling.WORD_OR_SURNAME
-    if count > _RARE_UP_TO or not word.replace("'", "").isalpha():
+        return Spelling.GIVEN if is_given else Spelling.SURNAME
+    if is_thing:
+        return Spelling.THING
+    if usage.frequency >= FAMILIAR:
+        return Spelling.WORD_OR_SURNAME if usage.personal >= 3 else Spelling.WORD
+    if not word.replace("'", "").isalpha():
         return Spelling.WORD
-    if count:
+    if usage.frequency:
         return Spelling.RARE_WORD
     return Spelling.SURNAME if _SHAPED_LIKE_A_SURNAME.search(word) else Spelling.UNKNOWN
 
 
-def unusual_among(words: set[str]) -> set[str]:
-    """The few words of letters that are not plain English, which is all most detectors need."""
-    unusual = set()
-    for word in filter(str.isalpha, words - _plain_words):
-        if spelling_of(word) is not Spelling.WORD:
-            unusual.add(word)
-        elif word in word_lists().counts:
-            _plain_words.add(word)
-    return unusual
+# The words that are not plain English, which is all that most detectors need.
+unusual_among = sieve(lambda word: spelling_of(word) is not Spelling.WORD)
 
 
-@lru_cache(maxsize=4096)
+@remembered
 def is_misspelt(word: str) -> bool:
     """Whether one slip of the fingers, a lost space included, makes this of common words."""
     if len(word) > 24:
         return False
-    cuts = [(word[:at], word[at:]) for at in range(len(word) + 1)]
-    slips = [left + right[1:] for left, right in cuts]
-    slips += [left + right[1:2] + right[:1] + right[2:] for left, right in cuts]
-    if is_compound(word) or not _common_words().isdisjoint(slips):
+    if is_compound(word):
         return True
-    # A wrong or missing letter leaves the beginning and the end of a common word around it.
-    forwards, backwards = _common_words_in_order()
-    gaps = [
-        (left, right[skip:])
-        for left, right in takewhile(lambda cut: _begins_one_of(forwards, cut[0]), cuts)
-        for skip in (0, 1)
-        if _begins_one_of(backwards, right[skip:][::-1])
-    ]
-    return any(
-        not _common_words().isdisjoint([left + letter + right for letter in ascii_lowercase])
-        for left, right in gaps
-    )
+    # Whatever the slip, it leaves the beginning and the end of a common word around it.
+    common, (forwards, backwards) = _common_words(), _common_words_in_order()
+    kept_before, kept_after = _shared_start(forwards, word), _shared_start(backwards, word[::-1])
+    for at in range(max(0, len(word) - kept_after - 2), kept_before + 1):
+        left, right = word[:at], word[at:]
+        if left + right[1:] in common or left + right[1:2] + right[:1] + right[2:] in common:
+            return True
+        for end in (right, right[1:]):
+            if len(end) <= kept_after and not common.isdisjoint(
+                [left + letter + end for letter in ascii_lowercase]
+            ):
+                return True
+    return False
 
 
-def _begins_one_of(words: list[str], letters: str) -> bool:
-    at = bisect_left(words, letters)
-    return at < len(words) and words[at].startswith(letters)
+def _shared_start(words: list[str], word: str) -> int:
+    """How many of its first letters begin one of the sorted words."""
+    at, shared = bisect_left(words, word), 0
+    for near in words[max(0, at - 1) : at + 1]:
+        while shared < len(word) and near.startswith(word[: shared + 1]):
+            shared += 1
+    return shared
 
 
 @cache
@@ -154,47 +143,32 @@ def _common_words_in_order() -> tuple[list[str], list[str]]:
 
 
 @cache
-def _common_words() -> set[str]:
-    common = {word for word, count in word_lists().counts.items() if count >= _ALSO_A_WORD_FROM}
-    return common | {word for word in FUNCTION_WORDS if len(word) > 4}
+def _common_words() -> frozenset[str]:
+    return word_set(word_table().common) | {word for word in FUNCTION_WORDS if len(word) > 4}
 
 
 def is_compound(word: str) -> bool:
-    counts = word_lists().counts
+    common = _common_words()
     return any(
-        min(counts.get(word[:at], 0), counts.get(word[at:], 0)) >= 4 * _ALSO_A_WORD_FROM
+        min(usage_of(word[:at]).frequency, usage_of(word[at:]).frequency) >= VERY_COMMON
         for at in range(3, min(len(word), 24) - 2)
+        if word[:at] in common and word[at:] in common
     )
 
 
 def is_listed_name(word: str) -> bool:
-    return word in GIVEN_NAMES or word in word_lists().given or word in word_lists().surnames
+    usage = usage_of(word)
+    return usage.is_given or usage.is_surname or word in GIVEN_NAMES or word in _OTHER_GIVEN_NAMES
 
 
 def is_place(word: str) -> bool:
-    return word in word_lists().places
+    return word in PLACES or usage_of(word).is_place
 
 
 def is_in_dictionary(word: str) -> bool:
-    return word_lists().counts.get(word, 0) > _FLOOR_COUNT
-
-
-def street_words() -> frozenset[str]:
-    """The last words of English street names, such as Creek and Ridge."""
-    return _from_faker()["streets"]
-
-
-@cache  # read on first use: most commands mask nothing
-def word_lists() -> _Lists:
-    dictionary = files("spellchecker") / "resources" / "en.json.gz"
-    return _Lists(
-        counts=json.loads(gzip.decompress(dictionary.read_bytes())),
-        given=_from_faker()["given"] | MORE_GIVEN_NAMES | NICKNAMES,
-        surnames=_from_faker()["surnames"],
-        places=_from_faker()["places"] | PLACES,
-    )
+    return usage_of(word).frequency >= RARE
 
 
 @cache
-def _from_faker() -> dict[str, frozenset[str]]:
-    return {name: frozenset(lines.split("\n")) for name, lines in read_learned("names").items()}
+def street_words() -> frozenset[str]:
+    return frozenset(word_table().streets.split("\n"))

@@ -1,7 +1,8 @@
 """Everyday words, folded. A word that is not here may be a name or a password."""
 
 import re
-from functools import lru_cache
+
+from pipeline.prepare.privacy.vocabulary.remembering import remembered
 
 
 def word_set(words: str) -> frozenset[str]:
@@ -146,7 +147,7 @@ WORD_NAMES = GIVEN_WORDS | word_set("""
     major mills moon page park porter potter price rice skip snow song stone sun swift walker ward
     wells west white winter wolf wood woods young""")
 
-_LISTED = FUNCTION_WORDS | _CONTENT_WORDS
+LISTED = FUNCTION_WORDS | _CONTENT_WORDS
 _INFLECTION = re.compile(r"(?:s|es|ed|d|ing|ly|ies|ied|ily)$")
 _DERIVED = re.compile(r".{2}(?:[ts]ion|ness|[ai]ble|less|ful|ous|ical|ize|[an]lly|[nt][et]ly)s?$")
 # Mostly words, but also Harding, Alfred, Clement and Felicity.
@@ -156,17 +157,16 @@ _LIKELY_DERIVED = re.compile(
 )
 
 
-@lru_cache(maxsize=16_384)
-def is_ordinary(word: str, *, by_ending: bool = True) -> bool:
+@remembered
+def is_ordinary(word: str) -> bool:
     """Whether a folded word is listed, or ends as few names do."""
-    if not by_ending:
-        return word in _LISTED
     return is_listed(word) or bool(_LIKELY_DERIVED.search(word))
 
 
+@remembered
 def is_listed(word: str) -> bool:
     """Whether a folded word is in the lists, is a form of one that is, or ends as no name does."""
-    if word in _LISTED or _DERIVED.search(word):
+    if word in LISTED or _DERIVED.search(word):
         return True
     stem = _INFLECTION.sub("", word)
     forms = (

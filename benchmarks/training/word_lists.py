@@ -1,14 +1,17 @@
-"""Collect Faker's names and places in one file, which loads far sooner than its modules do.
+"""Faker's names and places, and pyspellchecker's dictionaries."""
 
-uv run python -m benchmarks.training.name_lists
-"""
-
+import gzip
+import json
 from collections.abc import Iterator
+from functools import cache
 from importlib import import_module
+from importlib.resources import files
 from pkgutil import iter_modules
+from typing import NamedTuple
 
-from benchmarks.training.word_table import save
 from pipeline.prepare.privacy.folding import fold
+from pipeline.prepare.privacy.vocabulary.given_names import MORE_GIVEN_NAMES, NICKNAMES
+from pipeline.prepare.privacy.vocabulary.well_known import PLACES
 
 _GIVEN_LISTS = (
     "first_names",
@@ -42,17 +45,36 @@ def _entries(provider: str, locales: tuple[str, ...], lists: tuple[str, ...]) ->
                 yield from (entry for entry in entries if isinstance(entry, str))
 
 
-def main() -> None:
+class Lists(NamedTuple):
+    given: frozenset[str]
+    surnames: frozenset[str]
+    places: frozenset[str]
+
+
+@cache
+def from_faker() -> Lists:
     locales = tuple(m.name for m in iter_modules(import_module("faker.providers.person").__path__))
     cities = {fold(city[2]) for city in import_module("faker.providers.geo").Provider.land_coords}
-    lists = {
-        "given": _words_of("person", locales, _GIVEN_LISTS),
-        "surnames": _words_of("person", locales, _SURNAME_LISTS),
-        "places": _words_of("address", _LOCALES_OF_PLACES, _REGIONS) | cities,
-        "streets": _words_of("address", ("en_US", "en_AU"), ("street_suffixes",)),
-    }
-    save("names", {name: "\n".join(sorted(words)) for name, words in lists.items()})
+    return Lists(
+        given=_words_of("person", locales, _GIVEN_LISTS),
+        surnames=_words_of("person", locales, _SURNAME_LISTS),
+        places=_words_of("address", _LOCALES_OF_PLACES, _REGIONS) | cities,
+    )
 
 
-if __name__ == "__main__":
-    main()
+@cache
+def word_lists() -> Lists:
+    """Faker's lists with our own."""
+    given, surnames, places = from_faker()
+    return Lists(given | MORE_GIVEN_NAMES | NICKNAMES, surnames, places | PLACES)
+
+
+def street_words() -> frozenset[str]:
+    return _words_of("address", ("en_US", "en_AU"), ("street_suffixes",))
+
+
+@cache
+def dictionary(language: str) -> dict[str, int]:
+    """How often each word was met."""
+    packed = (files("spellchecker") / "resources" / f"{language}.json.gz").read_bytes()
+    return json.loads(gzip.decompress(packed))
