@@ -1,5 +1,7 @@
 """The `chatgauge` command. Each command imports what it needs, so that `--help` is quick."""
 
+import atexit
+import gc
 import os
 import sys
 from io import TextIOWrapper
@@ -64,6 +66,7 @@ def main() -> None:
         sys.stdout.reconfigure(errors="replace")  # under cron, the locale may be plain ASCII
     # numpy's idle threads would spin on the cores that workers and queries need.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    atexit.register(gc.freeze)  # or the exit spends a third of a second collecting the libraries
     try:
         with writing_to("a file"), writing_privately():
             app(prog_name="chatgauge")

@@ -1,6 +1,5 @@
 """Where `prepare` runs."""
 
-import atexit
 import gc
 import multiprocessing
 import os
@@ -44,8 +43,7 @@ class Workers:
 @contextmanager
 def head_start(paths: Sequence[Path]) -> Iterator[None]:
     """Enter it before a run's imports: the workers then load their word lists in the meantime."""
-    _tune_process()
-    atexit.register(gc.freeze)  # or the exit spends a third of a second collecting the libraries
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     executor = _executor_for(sum(path.stat().st_size for path in paths if path.is_file()))
     if not isinstance(executor, ProcessPoolExecutor):
         yield
@@ -98,7 +96,7 @@ def _executor_for(input_bytes: int) -> Executor:
 def _start_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent handles Ctrl-C
     threading.Thread(target=_end_with_parent, daemon=True).start()
-    _tune_process()
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     from pipeline.prepare.batch import warm_up
 
     warm_up()
@@ -109,9 +107,3 @@ def _end_with_parent() -> None:
     if parent := multiprocessing.parent_process():
         parent.join()
         os._exit(1)
-
-
-def _tune_process() -> None:
-    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
-    # numpy's idle threads would spin on the cores that the workers need.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

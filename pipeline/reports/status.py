@@ -26,7 +26,6 @@ def status(view: View) -> dict[str, Any]:
         rejected, rejected_rows = read_rejected(connection, LISTED_REJECTIONS)
         stored = {
             "runs": recent_runs(connection, LISTED_RUNS),
-            # Looking for them reads every rating.
             "failures": failure_reasons(connection, project.judge_version)
             if project.judge_version
             else {},

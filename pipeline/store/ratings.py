@@ -11,7 +11,7 @@ from pipeline.model.erasure import EXPIRED
 from pipeline.model.rating import Rating, Source
 from pipeline.store.conversations import find_expired
 from pipeline.store.database import Store, batched, upsert
-from pipeline.store.tables import HAS_TEXT, conversation, judge, rating
+from pipeline.store.tables import HAS_FAILED, HAS_TEXT, conversation, judge, rating
 
 _FIELDS = [field.name for field in fields(Rating)]
 
@@ -103,7 +103,7 @@ def failure_reasons(connection: Connection, judge_version: str | None) -> dict[s
     """The commonest reasons why this judge failed, each with its number of conversations."""
     count = func.count(rating.c.conversation_id.distinct())
     query = select(rating.c.reason, count).where(
-        rating.c.status == "failed", rating.c.judge_version == judge_version
+        HAS_FAILED, rating.c.judge_version == judge_version
     )
     rows = connection.execute(
         query.group_by(rating.c.reason).order_by(count.desc(), rating.c.reason).limit(10)

@@ -20,6 +20,7 @@ from sqlalchemy import (
     Table,
     Text,
     TypeDecorator,
+    literal_column,
 )
 
 
@@ -190,6 +191,14 @@ rating = Table(
     CheckConstraint("(status = 'scored') = (value IS NOT NULL)", name="only_scored_has_value"),
     CheckConstraint("status <> 'failed' OR reason IS NOT NULL", name="failed_has_reason"),
     comment="One row per conversation, metric, source, rater and judge version.",
+)
+
+HAS_FAILED = rating.c.status == literal_column("'failed'")  # a parameter would not match the index
+Index(
+    "ix_rating_failed",
+    rating.c.judge_version,
+    sqlite_where=HAS_FAILED,
+    postgresql_where=HAS_FAILED,
 )
 
 intent_label = Table(

@@ -182,5 +182,6 @@ def _comparable(answer, workspace):
 def _leftovers(folder):
     """Files of months that were replaced are kept for five minutes, for readers."""
     lasting = r"chatgauge\.toml|\.gitignore|key|store\.sqlite.*|\w+\.lock|.*\.json|\w+_facts-.*"
+    lasting += r"|alerts-\w+-[0-9a-f]{64}"
     files = (path.name for path in folder.rglob("*") if path.is_file())
     return sorted(name for name in files if not re.fullmatch(lasting, name))

@@ -233,6 +233,13 @@ def upgrade() -> None:
         sa.CheckConstraint("status <> 'failed' OR reason IS NOT NULL", name="failed_has_reason"),
         sa.PrimaryKeyConstraint("conversation_id", "metric", "source", "rater", "judge_version"),
     )
+    op.create_index(
+        "ix_rating_failed",
+        "rating",
+        ["judge_version"],
+        sqlite_where=sa.text("status = 'failed'"),
+        postgresql_where=sa.text("status = 'failed'"),
+    )
     op.create_table(
         "review",
         sa.Column("id", sa.Integer(), nullable=False),
