@@ -18,7 +18,7 @@ from benchmarks.training import examples
 from benchmarks.training.examples import Example
 from benchmarks.training.saving import save
 from benchmarks.training.values import Values
-from pipeline.prepare.privacy.detect import RULES, apply, transcript_of
+from pipeline.prepare.privacy.detect import apply_rules, transcript_of
 from pipeline.prepare.privacy.folding import fold
 from pipeline.prepare.privacy.tagging.clues import Describer
 from pipeline.prepare.privacy.tagging.network import KINDS, packed
@@ -40,7 +40,7 @@ def rows_of(example: Example, random: Random) -> Iterator[Row]:
     The rules leave too few values to learn from, so some of their findings are forgotten.
     """
     ruled, transcript = transcript_of(example.passages), transcript_of(example.passages)
-    apply(RULES, [ruled])
+    apply_rules(ruled)
     forgotten = random.choice([0, 0.5, 0.9])
     truth = {}
     for value, kind in example.personal.items():

@@ -4,10 +4,11 @@ import pytest
 
 from benchmarks import masking
 from benchmarks.training import examples
+from benchmarks.training.saving import BLOCK, saved_words
 from benchmarks.training.tagger import HARMLESS, rows_of
 from benchmarks.training.values import Values
 from pipeline.prepare.privacy.tagging.network import KINDS
-from pipeline.prepare.privacy.vocabulary.usage import read_learned, usage_of
+from pipeline.prepare.privacy.vocabulary.usage import Usage, read_learned, usage_of
 
 
 def test_chats_that_the_tagger_was_not_trained_on_are_masked_and_stay_readable():
@@ -35,3 +36,11 @@ def test_the_templates_teach_every_kind_with_the_clues_that_the_weights_know():
 )
 def test_the_word_table_sorts_words_that_no_list_has(word, sort):
     assert usage_of(word).sort == sort
+
+
+def test_the_word_table_finds_the_words_at_both_ends_of_its_blocks_and_no_others():
+    saved = saved_words()
+    words = list(saved)
+    for word in [*words[:: 10 * BLOCK], *words[BLOCK - 1 :: 10 * BLOCK], words[-1]]:
+        assert usage_of(word) == saved[word]
+        assert usage_of(word + "qzq") == Usage()

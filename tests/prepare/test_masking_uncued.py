@@ -177,3 +177,23 @@ def test_no_jumble_of_cues_stops_an_email_from_being_masked(pieces, role):
 )
 def test_places_firms_and_rare_words_stay_readable(text, role):
     assert masked(text, role) == text
+
+
+# A quick check comes before each of these patterns, and must let all of its layouts through.
+LAYOUTS = {
+    ("use {} then", "GOV_ID"): """219-09-9999|390.533.447-05|87654321-X|Y1234567X|ABCPE1234F
+        |GOMC850412HDFRRL09|2 85 04 75 116 005|RSSMRA85T10A562S|QQ123456C|QQ 12 34 56 C""",
+    ("use {} then", "PHONE"): "+35 612 345|five oh seventeen, nineteen, seventeen, eighty-two",
+    ("use {} then", "ADDRESS"): "P.O. Box 12|Postfach 12|APO AE 09012|sw19 4ab|K1A 0B1",
+    ("use ****{} then", "CARD"): "4417",
+    ("use ••••-{} then", "CARD"): "4417",
+    ("use xxxx {} then", "CARD"): "4417",
+    ("use amex ...{} then", "CARD"): "4417",
+    ("The car, {}", "NUMBER"): "KT19 WZB|4821 KLM|GH-482-TR",
+}
+
+
+@pytest.mark.parametrize(("template", "kind"), LAYOUTS)
+def test_every_layout_is_found_without_a_label(template, kind):
+    for value in LAYOUTS[template, kind].split("|"):
+        assert masked(template.format(value.strip())) == template.format(f"[{kind}_1]")

@@ -1,5 +1,4 @@
-from collections.abc import Callable, Iterable, Sequence
-from functools import partial
+from collections.abc import Sequence
 
 from pipeline.prepare.privacy import cues
 from pipeline.prepare.privacy.addresses.shapes import find_address_shapes
@@ -23,10 +22,8 @@ from pipeline.prepare.privacy.vocabulary.languages import other_language_spans
 from pipeline.prepare.privacy.vocabulary.lexicon import unusual_among
 from pipeline.prepare.privacy.vocabulary.well_known import well_known_positions
 
-Detector = Callable[[Transcript], None]
-
 # Surest first: each sees only what the earlier ones left.
-RULES: tuple[Detector, ...] = (
+_RULES = (
     find_labels,
     cues.find_replies,
     find_fields,
@@ -52,6 +49,14 @@ RULES: tuple[Detector, ...] = (
 )
 
 
+def detect(passages: Sequence[Passage], patterns: Patterns = ()) -> Transcript:
+    transcript = transcript_of(passages)
+    apply_rules(transcript, patterns)
+    find_unannounced(transcript)
+    find_birth_dates(transcript)
+    return transcript
+
+
 def transcript_of(passages: Sequence[Passage]) -> Transcript:
     transcript = Transcript(passages)
     transcript.well_known = well_known_positions(transcript)
@@ -60,13 +65,7 @@ def transcript_of(passages: Sequence[Passage]) -> Transcript:
     return transcript
 
 
-def detect(transcripts: Sequence[Transcript], patterns: Patterns = ()) -> None:
-    own = partial(find_own_patterns, patterns=patterns)
-    apply((own, *RULES, find_unannounced, find_birth_dates), transcripts)
-
-
-def apply(detectors: Iterable[Detector], transcripts: Sequence[Transcript]) -> None:
-    """One detector at a time, whose code and tables then stay in the processor's cache."""
-    for detector in detectors:
-        for transcript in transcripts:
-            detector(transcript)
+def apply_rules(transcript: Transcript, patterns: Patterns = ()) -> None:
+    find_own_patterns(transcript, patterns)
+    for rule in _RULES:
+        rule(transcript)

@@ -4,12 +4,11 @@ import json
 import re
 import unicodedata
 from collections.abc import Callable, Iterable
-from functools import partial
+from functools import lru_cache, partial
 from itertools import compress
 from json.encoder import encode_basestring
 
 from pipeline.prepare.privacy.transcript import Passage
-from pipeline.prepare.privacy.vocabulary.remembering import remembered
 
 Path = tuple[str, ...]
 Change = Callable[[Passage], str | None]  # gives the new text, or None to leave it as it is
@@ -37,7 +36,7 @@ class Document:
         for at in range(1, len(pieces), 2):
             token = pieces[at]
             if ":" in pieces[at + 1]:
-                self._own[at], key = _key(token)
+                self._own[at], key = _key(token) if len(token) <= 40 else _key.__wrapped__(token)
                 path = (*outer[-1], key)[-_DEEPEST_PATH:]
             elif token[0] == '"':
                 value = _unquoted(token)
@@ -73,12 +72,10 @@ class Document:
 
 
 def passage_of(text: str, role: str, path: Path, document: int) -> Passage:
-    if "\\" in text or not text.isascii():
-        text = plain(text)
-    return _passage((text, role, path, document if path else 0, False))
+    return _passage((plain(text), role, path, document if path else 0, False))
 
 
-@remembered  # tools give the same keys in every conversation
+@lru_cache(maxsize=4096)  # tools give the same keys in every conversation
 def _key(literal: str) -> tuple[Passage, str]:
     key = _unquoted(literal)
     return Passage(plain(key), "data"), key

@@ -1,7 +1,7 @@
 """Replace personal values with typed placeholders that hold for a whole conversation."""
 
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from itertools import groupby
 
@@ -9,7 +9,7 @@ from pipeline.model.conversation import Conversation
 from pipeline.model.key import Key
 from pipeline.model.privacy_settings import PrivacySettings
 from pipeline.prepare.privacy.allow_list import AllowedText, allow_list
-from pipeline.prepare.privacy.detect import detect, transcript_of
+from pipeline.prepare.privacy.detect import detect
 from pipeline.prepare.privacy.folding import normalise
 from pipeline.prepare.privacy.json_text import plain
 from pipeline.prepare.privacy.kinds import Finding, Kind, kind_of
@@ -21,12 +21,9 @@ from pipeline.prepare.privacy.transcript import Passage, Transcript
 from pipeline.prepare.privacy.vocabulary.words import is_ordinary
 
 _HashedPhrases = Mapping[str, list[tuple[str, int, int]]]
-_WithKnown = tuple[Conversation, Mapping[str, str]]
-_Opened = tuple[Conversation, Mapping[str, str], EditableCopy, Transcript]
 
 _BUILT_IN_RULES = PrivacySettings()
 _LONGEST_CACHED_NOTE = 500
-_CHARACTERS_AT_ONCE = 15_000  # more would not fit the processor's cache
 
 
 def mask_conversation(
@@ -39,41 +36,17 @@ def mask_conversation(
 
     Pass that mapping back as `known` with a later revision or fragment of the same conversation.
     """
-    return mask_conversations([(conversation, known)], key, privacy)[0]
-
-
-def mask_conversations(
-    conversations: Iterable[_WithKnown], key: Key, privacy: PrivacySettings = _BUILT_IN_RULES
-) -> list[tuple[Conversation, dict[str, str]]]:
-    """As `mask_conversation` for each conversation and its `known`, but sooner."""
-    results = []
-    for group in _groups(conversations):
-        detect([transcript for *_, transcript in group], tuple(privacy.patterns.items()))
-        for conversation, known, copy, transcript in group:
-            placeholders = _placeholders_for(transcript, key, known)
-            user_id = conversation.user_id
-            if user_id and _is_distinctive(user_id) and normalise(user_id) in transcript.letters:
-                placeholders.assign(user_id, Kind.EMAIL if "@" in user_id else Kind.USERNAME)
-            hashed = hashed_phrases(transcript, key) if known else {}
-            result = copy.rewrite(_mask(transcript, placeholders, hashed, privacy).get)
-            result.user_id = user_id and key.user(user_id)
-            results.append((result, placeholders.known))
-    return results
-
-
-def _groups(conversations: Iterable[_WithKnown]) -> Iterator[list[_Opened]]:
-    group: list[_Opened] = []
-    size = 0
-    for conversation, known in conversations:
-        copy = EditableCopy(conversation)
-        transcript = transcript_of(copy.passages())
-        group.append((conversation, known, copy, transcript))
-        size += len(transcript.text)
-        if size >= _CHARACTERS_AT_ONCE:
-            yield group
-            group, size = [], 0
-    if group:
-        yield group
+    copy = EditableCopy(conversation)
+    transcript = detect(copy.passages(), tuple(privacy.patterns.items()))
+    placeholders = _placeholders_for(transcript, key, known)
+    user_id = conversation.user_id
+    if user_id and _is_distinctive(user_id) and normalise(user_id) in transcript.letters:
+        placeholders.assign(user_id, Kind.EMAIL if "@" in user_id else Kind.USERNAME)
+    hashed = hashed_phrases(transcript, key) if known else {}
+    masked = _mask(transcript, placeholders, hashed, privacy)
+    result = copy.rewrite(masked.get)
+    result.user_id = user_id and key.user(user_id)
+    return result, placeholders.known
 
 
 def mask_text(
@@ -92,8 +65,7 @@ def mask_text(
 def _read_note(
     text: str, key: Key, patterns: Patterns, has_known: bool
 ) -> tuple[Transcript, _HashedPhrases]:
-    transcript = transcript_of([Passage(plain(text), "note")])
-    detect([transcript], patterns)
+    transcript = detect([Passage(plain(text), "note")], patterns)
     return transcript, hashed_phrases(transcript, key) if has_known else {}
 
 

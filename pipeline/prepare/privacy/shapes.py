@@ -98,7 +98,7 @@ _DIGITS = re.compile(r"[0-9]+")
 
 
 def find_keys(transcript: Transcript) -> None:
-    has_long_word = transcript.longest_word >= 20
+    has_long_word = max(map(len, transcript.vocabulary), default=0) >= 20
     if (
         has_long_word
         or not _KEY_PREFIXES.isdisjoint(transcript.vocabulary)

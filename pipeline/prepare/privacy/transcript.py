@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections import defaultdict, deque
+from collections import defaultdict
 from collections.abc import Container, Sequence, Set
 from functools import cached_property
 from itertools import accumulate, compress, count, filterfalse
@@ -83,10 +83,9 @@ class Transcript:
 
         self.words, self._starts = _words_and_starts(self.folded, fold(self.beyond_ascii))
         self._indices: dict[str, list[int]] = defaultdict(list)
-        lists = map(self._indices.__getitem__, self.words)
-        deque(map(list.append, lists, count()), maxlen=0)  # half the time of a loop
+        for index, word in enumerate(self.words):
+            self._indices[word].append(index)
         self.vocabulary = set(self._indices)
-        self.longest_word = max(map(len, self._indices), default=0)
         self.with_digits = set(filterfalse(str.isalpha, self._indices))
         self._stretches: list[Span] | None = None
         self._stretched = ""  # the unclaimed text that those were checked against

@@ -6,7 +6,7 @@ Its weights are filed under these strings, so train it again after any change to
 import re
 from bisect import bisect
 from collections.abc import Callable, Iterable, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import chain
 from operator import add, call
 from sys import intern
@@ -23,7 +23,6 @@ from pipeline.prepare.privacy.vocabulary.lexicon import (
     is_place,
     spelling_of,
 )
-from pipeline.prepare.privacy.vocabulary.remembering import remembered
 from pipeline.prepare.privacy.vocabulary.usage import read_learned, usage_of
 from pipeline.prepare.privacy.vocabulary.words import GIVEN_WORDS
 
@@ -49,7 +48,7 @@ class Describer(Generic[T]):
 
     def __init__(self, total: Callable[[Iterable[str]], T]) -> None:
         def by_word(clues: Callable[..., Clues], *more: object) -> Callable[[str], T]:
-            return remembered(lambda word: total(clues(word, *more)))
+            return lru_cache(maxsize=16_384)(lambda word: total(clues(word, *more)))
 
         self._total = total
         self._own = by_word(_own)
@@ -151,7 +150,7 @@ def _own(typed: str) -> Clues:
     return tuple(dict.fromkeys(clues))
 
 
-@remembered
+@lru_cache(maxsize=16_384)
 def _traits(word: str) -> Clues:
     usage, spelling = usage_of(word), spelling_of(word)
     traits = [
@@ -182,7 +181,7 @@ def _neighbour(typed: str, offset: int) -> Clues:
     return (*clues, *(_meaning if abs(offset) < _NEAR else _broadly)(word, str(offset)))
 
 
-@remembered
+@lru_cache(maxsize=16_384)
 def _nearby(typed: str) -> Clues:
     return (f"near {typed}",) if typed.startswith("[") else _broadly(fold(typed), "near")
 
@@ -206,7 +205,7 @@ def _senses(place: str, theme: str, group: int) -> Clues:
     return tuple(map(intern, clues))  # one copy of each is compared sooner
 
 
-@remembered
+@lru_cache(maxsize=16_384)
 def _form(typed: str) -> str:
     if typed.replace("-", "").replace("'", "").isalpha():
         if typed.isupper() or typed.islower():

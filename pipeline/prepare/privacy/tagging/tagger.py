@@ -168,7 +168,7 @@ def _tagged(transcript: Transcript, reading: Reading) -> dict[int, Kind]:
             if _is_public(transcript, start, end) and not reading.is_in_a_row(at):
                 continue
             kind, chance = network().judge(sum(reading.clues(_weigher(), at), of_message))
-            if chance > _ENOUGH and chance > _enough(transcript, start, end, kind):
+            if chance > _enough(transcript, start, end, kind):
                 reading.mark(at, kind)
                 found[at] = kind
         if not found:

@@ -1,6 +1,7 @@
 """A passage cut into words, codes, dates and signs, and which of them could be personal."""
 
 import re
+from functools import lru_cache
 from itertools import accumulate
 
 from pipeline.prepare.privacy.dates import DATE
@@ -9,7 +10,6 @@ from pipeline.prepare.privacy.numbers import PUBLIC_CODE
 from pipeline.prepare.privacy.transcript import BLANK, Passage, Transcript
 from pipeline.prepare.privacy.vocabulary.given_names import GIVEN_NAMES
 from pipeline.prepare.privacy.vocabulary.lexicon import Spelling, is_in_dictionary, spelling_of
-from pipeline.prepare.privacy.vocabulary.remembering import remembered
 from pipeline.prepare.privacy.vocabulary.usage import usage_of
 from pipeline.prepare.privacy.vocabulary.words import GIVEN_WORDS, WORD_NAMES, word_set
 
@@ -113,7 +113,7 @@ def _least_oddness(passage: Passage, typed: str) -> int:
     return _CLEAR
 
 
-@remembered
+@lru_cache(maxsize=65_536)
 def _oddness(typed: str) -> int:
     word = fold(typed)
     if not 2 <= len(word) <= LONGEST or _NO_ID.fullmatch(word) or word[0] == "'":

@@ -4,13 +4,14 @@ import re
 from bisect import bisect
 from collections.abc import Iterator
 from enum import IntEnum, auto
+from functools import lru_cache
 from itertools import groupby
 
 from pipeline.prepare.privacy.folding import UNSPACED, fold
 from pipeline.prepare.privacy.transcript import Span, Transcript
 from pipeline.prepare.privacy.vocabulary.given_names import GIVEN_NAMES
 from pipeline.prepare.privacy.vocabulary.lexicon import Spelling, is_in_dictionary, spelling_of
-from pipeline.prepare.privacy.vocabulary.remembering import remembered, sieve
+from pipeline.prepare.privacy.vocabulary.sieve import sieve
 from pipeline.prepare.privacy.vocabulary.usage import usage_of
 from pipeline.prepare.privacy.vocabulary.well_known import listed
 from pipeline.prepare.privacy.vocabulary.words import FUNCTION_WORDS
@@ -121,7 +122,7 @@ def _may_have_any(transcript: Transcript) -> bool:
     return is_mostly_unusual or _Sign.OTHER in signs or signs.count(_Sign.UNKNOWN) >= 3
 
 
-@remembered
+@lru_cache(maxsize=65_536)
 def _sign(typed: str) -> _Sign:
     word, has_capital = fold(typed), typed[0].isupper()
     if OTHER_SCRIPT.match(typed):

@@ -3,12 +3,12 @@
 import re
 from bisect import bisect_left
 from enum import IntEnum, auto
-from functools import cache
+from functools import cache, lru_cache
 from string import ascii_lowercase
 
 from pipeline.prepare.privacy.dates import MONTH_NUMBERS
 from pipeline.prepare.privacy.vocabulary.given_names import GIVEN_NAMES, MORE_GIVEN_NAMES, NICKNAMES
-from pipeline.prepare.privacy.vocabulary.remembering import remembered, sieve
+from pipeline.prepare.privacy.vocabulary.sieve import sieve
 from pipeline.prepare.privacy.vocabulary.usage import (
     COMMON,
     EVERYDAY,
@@ -59,7 +59,7 @@ _MEDICINE = re.compile(
 )
 
 
-@remembered
+@lru_cache(maxsize=65_536)
 def spelling_of(word: str) -> Spelling:
     """Classify a folded word. One with hyphens counts as its most name-like part."""
     if word in GIVEN_NAMES:
@@ -106,7 +106,7 @@ def _by_lists(word: str, usage: Usage, *, is_given: bool, is_name: bool) -> Spel
 unusual_among = sieve(lambda word: spelling_of(word) is not Spelling.WORD)
 
 
-@remembered
+@lru_cache(maxsize=4096)
 def is_misspelt(word: str) -> bool:
     """Whether one slip of the fingers, a lost space included, makes this of common words."""
     if len(word) > 24:

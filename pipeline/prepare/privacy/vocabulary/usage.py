@@ -3,11 +3,9 @@
 import gzip
 import json
 from bisect import bisect
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Any, NamedTuple
-
-from pipeline.prepare.privacy.vocabulary.remembering import remembered
 
 LEARNED = files("pipeline.prepare.privacy") / "learned"
 
@@ -30,7 +28,7 @@ class Usage(NamedTuple):
 
 
 class Table(NamedTuple):
-    """It stays text: a dict of all its words would take a quarter of a second to build."""
+    """It stays text: a dict of all its words is slow to build and large."""
 
     blocks: list[str]  # of words in order, each with the number of its usage, as in "|ann=7|anna=9"
     firsts: list[str]  # the first word of each block but the first
@@ -43,18 +41,17 @@ _UNKNOWN = Usage()
 _decode = json.JSONDecoder().raw_decode
 
 
-@remembered
+@lru_cache(maxsize=65_536)
 def usage_of(word: str) -> Usage:
     table = word_table()
     block = table.blocks[bisect(table.firsts, word)]
     at = block.find(f"|{word}=")
     if at < 0:
         return _UNKNOWN
-    number = at + len(word) + 2
-    return numbered_usage(block[number : number + 8].partition("|")[0])
+    return numbered_usage(block[at + len(word) + 2 :].partition("|")[0])
 
 
-@remembered
+@cache
 def numbered_usage(number: str) -> Usage:
     return Usage._make(_decode(word_table().usages[int(number)])[0])
 

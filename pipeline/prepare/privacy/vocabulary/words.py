@@ -1,8 +1,7 @@
 """Everyday words, folded. A word that is not here may be a name or a password."""
 
 import re
-
-from pipeline.prepare.privacy.vocabulary.remembering import remembered
+from functools import lru_cache
 
 
 def word_set(words: str) -> frozenset[str]:
@@ -157,13 +156,13 @@ _LIKELY_DERIVED = re.compile(
 )
 
 
-@remembered
+@lru_cache(maxsize=16_384)
 def is_ordinary(word: str) -> bool:
     """Whether a folded word is listed, or ends as few names do."""
     return is_listed(word) or bool(_LIKELY_DERIVED.search(word))
 
 
-@remembered
+@lru_cache(maxsize=16_384)
 def is_listed(word: str) -> bool:
     """Whether a folded word is in the lists, is a form of one that is, or ends as no name does."""
     if word in LISTED or _DERIVED.search(word):
