@@ -11,10 +11,10 @@ from pipeline.prepare.merge import Said, merge_messages
 from pipeline.prepare.privacy.mask import mask_conversation
 from pipeline.prepare.signals.measure import measure
 from pipeline.studies.names import NameRemover
-from tests.documents.exporters import TEXT_ONLY
-from tests.documents.stories import Call, Story, Turn
 from tests.faults.fuzzing import EXPORTERS, KEY, SETTINGS, UNITS, read_chats
-from tests.tables.reading import FORMATS, save
+from tests.ingest.documents.exporters import TEXT_ONLY
+from tests.ingest.documents.stories import Call, Story, Turn
+from tests.ingest.tables.reading import FORMATS, save
 
 START = datetime(2026, 5, 4, tzinfo=UTC)
 MIXES = 100

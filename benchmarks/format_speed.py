@@ -22,10 +22,10 @@ import polars as pl
 
 from benchmarks.pipeline_speed import stored, time_run, write_lines
 from benchmarks.varied import varied
-from tests.documents import exporters
-from tests.documents.loading import read_files
-from tests.documents.records import asks, says
-from tests.documents.stories import Call, Story, Turn
+from tests.ingest.documents import exporters
+from tests.ingest.documents.loading import read_files
+from tests.ingest.documents.records import asks, says
+from tests.ingest.documents.stories import Call, Story, Turn
 
 ONE_INTENT = "[intents.any]\n"
 SQL_SOURCE = '[source]\nurl = "sqlite:///{}"\nquery = "SELECT * FROM messages"\n'

@@ -10,7 +10,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from tests.people import simulation as sim
+from tests.analysis import simulation as sim
 
 
 def corrected(draws):

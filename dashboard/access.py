@@ -33,7 +33,7 @@ def may(role: Role) -> bool:
 
 
 def require(role: Role) -> None:
-    """Call it before every write. tests/teams/test_guards.py finds a write that lacks it."""
+    """Call it before every write. tests/hosting/test_guards.py finds a write that lacks it."""
     if not may(role):
         raise ChatgaugeError(takes(role, "This"))
 

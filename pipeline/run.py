@@ -23,7 +23,7 @@ from pipeline.model.errors import ChatgaugeError
 from pipeline.model.progress import Progress, no_progress
 from pipeline.prepare.workers import PROCESSES_FROM_BYTES
 from pipeline.project import Project
-from pipeline.store.batches import held_conversations, read_batches
+from pipeline.store.batches import held_by_batches, read_batches
 from pipeline.store.intents import latest_intent_model
 from pipeline.store.runs import (
     clear_rejected,
@@ -65,7 +65,7 @@ def run(
         if project.judge_version and (not judge or may_have_expired):
             account.pending = unasked_queue(project).height
         with project.store.read() as connection:
-            account.in_batches = len(held_conversations(connection))
+            account.in_batches = len(held_by_batches(connection))
         account.pending += account.in_batches
         account.notices += raise_alerts(project)
         account.spend = spend_of_run(project.store, run_id)

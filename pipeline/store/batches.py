@@ -143,7 +143,7 @@ def settle_request(connection: Connection, id_: str, outcome: Outcome) -> None:
     connection.execute(batch_request.update().where(_r.id == id_).values(outcome=outcome))
 
 
-def held_conversations(connection: Connection) -> set[str]:
+def held_by_batches(connection: Connection) -> set[str]:
     """Those whose present text an open batch asks about."""
     same_text = (conversation.c.id == _r.conversation_id) & (conversation.c.revision == _r.revision)
     query = select(_r.conversation_id).join(conversation, same_text).where(*_in_flight())

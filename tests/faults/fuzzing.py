@@ -19,9 +19,9 @@ from pipeline.model.settings import parse_settings
 from pipeline.prepare.batch import prepare
 from pipeline.studies.files import read_entries
 from pipeline.studies.names import NameRemover
-from tests.documents import exporters
-from tests.documents.stories import stories
-from tests.tables.reading import FORMATS, save
+from tests.ingest.documents import exporters
+from tests.ingest.documents.stories import stories
+from tests.ingest.tables.reading import FORMATS, save
 
 KEY, SETTINGS = Key(bytes(32)), parse_settings("")
 METRICS = known_metrics(SETTINGS)

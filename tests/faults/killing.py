@@ -18,9 +18,9 @@ from unittest.mock import patch
 from sqlalchemy import Engine, event
 
 from pipeline.sample.generate import Scenario, simulate
-from tests.documents.exporters import chat_log_without_ids, langfuse
-from tests.documents.stories import stories
 from tests.faults.forking import Forked
+from tests.ingest.documents.exporters import chat_log_without_ids, langfuse
+from tests.ingest.documents.stories import stories
 from tests.support.workspace import Workspace, chat
 
 SCENARIO = Scenario(days=12, per_day=12, last_day=date(2026, 5, 10))

@@ -15,7 +15,7 @@ from pipeline.judge.budget import (
 )
 from pipeline.judge.transcript import MAX_TRANSCRIPT_CHARS, shorten, transcript_of
 from pipeline.project import Project
-from pipeline.store.batches import committed_today, held_conversations
+from pipeline.store.batches import committed_today, held_by_batches
 from pipeline.store.runs import dollars, usual_output_tokens
 
 MEASURED_CONVERSATIONS = 300
@@ -64,7 +64,7 @@ def forecast(project: Project) -> Forecast:
     if project.judge_version is None:
         return Forecast()
     with project.store.read() as connection:
-        nothing = Forecast(in_batches=len(held_conversations(connection)))
+        nothing = Forecast(in_batches=len(held_by_batches(connection)))
     queue = unasked_queue(project)
     sample = queue.gather_every(math.ceil(queue.height / MEASURED_CONVERSATIONS) or 1)
     if not (tasks := list(open_tasks(project, sample))):

@@ -14,7 +14,7 @@ from pipeline.model.conversation import Message
 from pipeline.model.metric import NOT_APPLICABLE
 from pipeline.model.rating import MAX_FAILED_RUNS, Rating, Selection
 from pipeline.project import Project
-from pipeline.store.batches import held_conversations
+from pipeline.store.batches import held_by_batches
 from pipeline.store.conversations import read_conversation
 from pipeline.store.database import Store
 from pipeline.store.exemplars import record_shown
@@ -35,13 +35,13 @@ def unasked_queue(project: Project) -> pl.DataFrame:
     """The judge's queue as last published, less what open batches hold."""
     queue = judge_queue(open_warehouse(project), str(project.judge_version))
     with project.store.read() as connection:
-        return queue.filter(~pl.col("id").is_in(list(held_conversations(connection))))
+        return queue.filter(~pl.col("id").is_in(list(held_by_batches(connection))))
 
 
 def count_pending(project: Project) -> tuple[int, int]:
     """Conversations that await the judge, and how many of those are in open batches."""
     with project.store.read() as connection:
-        held = len(held_conversations(connection))
+        held = len(held_by_batches(connection))
     return held + (unasked_queue(project).height if project.judge_version else 0), held
 
 
@@ -50,7 +50,7 @@ def open_tasks(project: Project, queue: pl.DataFrame) -> Iterator[Task]:
     rubrics: dict[frozenset[str], Rubric] = {}
     version = project.judge_version
     with project.store.read() as connection:
-        any_llm, held = llm_versions(connection), held_conversations(connection)
+        any_llm, held = llm_versions(connection), held_by_batches(connection)
     for id_, selection in queue.iter_rows():
         with project.store.read() as connection:
             stored, ratings = (

@@ -8,7 +8,7 @@ import pytest
 from pipeline.ingest.tables.layout import describe_table
 from pipeline.model.errors import ChatgaugeError
 from pipeline.model.settings import Settings, parse_settings
-from tests.tables.reading import read, save
+from tests.ingest.tables.reading import read, save
 
 ODD = [
     ["Case ref", "Voice", "Wording"],

@@ -4,9 +4,9 @@ import random
 
 import pytest
 
-from tests.documents import exporters
-from tests.documents.loading import Archive, lines_of
-from tests.documents.stories import SYSTEM, stories
+from tests.ingest.documents import exporters
+from tests.ingest.documents.loading import Archive, lines_of
+from tests.ingest.documents.stories import SYSTEM, stories
 
 STORIES = stories(30)
 every_format = pytest.mark.parametrize("exporter", exporters.WITH_TOOLS + exporters.TEXT_ONLY)

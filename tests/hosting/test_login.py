@@ -6,11 +6,11 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect
 
+from tests.hosting.asking import ask
+from tests.hosting.provider import CLIENT_ID, CLIENT_SECRET, Provider
+from tests.hosting.proxy import Proxy
 from tests.support.browser import open_page, serving, wait_for
 from tests.support.workspace import Workspace, chat
-from tests.teams.asking import ask
-from tests.teams.provider import CLIENT_ID, CLIENT_SECRET, Provider
-from tests.teams.proxy import Proxy
 
 PAT = "pat@example.com"
 DATA_ROUTES = ["/gauge/", "/gauge/media/report.html", "/gauge/_stcore/metrics"]

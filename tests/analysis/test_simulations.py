@@ -8,7 +8,7 @@ import pytest
 
 from pipeline.analysis.correction_weights import weigh_cells
 from pipeline.analysis.nps_calibration import calibrate
-from tests.people import simulation as sim
+from tests.analysis import simulation as sim
 
 
 @pytest.mark.parametrize(("name", "labels"), [("Scale", 30), ("Rate of 70%", 50)])

@@ -6,7 +6,7 @@ from datetime import UTC, datetime, time
 
 import pytest
 
-from tests.tables.reading import FORMATS, as_csv, read, save
+from tests.ingest.tables.reading import FORMATS, as_csv, read, save
 
 HEADER = ["conversation_id", "sent_at", "sender", "text", "region", "csat"]
 ROWS = [

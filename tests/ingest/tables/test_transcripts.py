@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from tests.tables.reading import read, save
+from tests.ingest.tables.reading import read, save
 
 PLAIN = "Customer: Open today?\nBot: Until six."
 LISTED = [

@@ -2,9 +2,9 @@
 
 import json
 
-from tests.documents import exporters
-from tests.documents.records import ASKED, generation, moment, says, trace
-from tests.documents.stories import stories
+from tests.ingest.documents import exporters
+from tests.ingest.documents.records import ASKED, generation, moment, says, trace
+from tests.ingest.documents.stories import stories
 
 BERLIN = 'timezone = "Europe/Berlin"'
 

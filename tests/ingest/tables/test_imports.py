@@ -8,8 +8,8 @@ from pipeline.ingest.tables.surveys import read_survey_rows
 from pipeline.judge.library import known_metrics
 from pipeline.model.errors import ChatgaugeError
 from pipeline.model.settings import Settings
+from tests.ingest.tables.reading import FORMATS, save
 from tests.support.workspace import chat
-from tests.tables.reading import FORMATS, save
 
 METRICS = known_metrics(Settings())
 

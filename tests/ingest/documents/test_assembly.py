@@ -4,8 +4,8 @@ from itertools import permutations
 
 import pytest
 
-from tests.documents.loading import Archive, lines_of
-from tests.documents.records import ASKED, asks, generation, logged, says, told, trace
+from tests.ingest.documents.loading import Archive, lines_of
+from tests.ingest.documents.records import ASKED, asks, generation, logged, says, told, trace
 
 MAIN, ROUTER = told("You are the workshop's assistant."), told("Classify the request.")
 READY, THANKS = says("Yes, since noon."), asks("Thanks, and the price?")

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.teams.guards import unguarded_writes
+from tests.hosting.guards import unguarded_writes
 
 ROOT = Path(__file__).parents[2]
 

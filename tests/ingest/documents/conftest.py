@@ -3,7 +3,7 @@ from itertools import count
 
 import pytest
 
-from tests.documents.loading import read_files
+from tests.ingest.documents.loading import read_files
 
 
 @pytest.fixture

@@ -5,9 +5,9 @@ from urllib.parse import urlsplit
 import psutil
 import pytest
 
+from tests.hosting.asking import ask
 from tests.support.browser import open_page, serving, wait_for
 from tests.support.workspace import Workspace, chat
-from tests.teams.asking import ask
 
 OWN_SETTINGS = """
 browser.gatherUsageStats = true

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.documents.records import ASKED, generation, says, trace
+from tests.ingest.documents.records import ASKED, generation, says, trace
 
 CALL = {"id": "k1", "type": "function", "function": {"name": "pump", "arguments": '{"bar": 4}'}}
 CALLED = 'assistant: pump({"bar": 4})'

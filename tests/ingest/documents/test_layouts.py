@@ -7,8 +7,8 @@ import random
 import pytest
 
 from pipeline.ingest.documents import lines, scanner
-from tests.documents import exporters
-from tests.documents.stories import stories
+from tests.ingest.documents import exporters
+from tests.ingest.documents.stories import stories
 from tests.support.workspace import chat
 
 CHATS = [chat(f"c{n}", f"Où est le vélo {n} ? 🚲", "Au garage.") for n in range(3)]

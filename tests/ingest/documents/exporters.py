@@ -3,7 +3,7 @@
 import html
 import json
 
-from tests.documents.stories import SYSTEM
+from tests.ingest.documents.stories import SYSTEM
 
 MODEL = "spoke-2"
 
