@@ -3,12 +3,10 @@
 from collections.abc import Mapping, Sequence
 
 import plotly.graph_objects as go
-import polars as pl
 
-from dashboard.charts.style import TRAFFIC, figure, label
+from dashboard.charts.style import figure, label
 
 MOST_BARS = 12
-MOST_TURNS = 15
 
 
 def shapes(
@@ -25,17 +23,3 @@ def shapes(
         chart.update_traces(texttemplate="%{y:.0%}", textposition="outside", cliponaxis=False)
     chart.update_xaxes(type="category", title=axis, tickangle=0)
     return chart.update_yaxes(tickformat=".0%")
-
-
-def turn_counts(counts: pl.DataFrame) -> go.Figure:
-    """From `turns` and `n`. The long tail is one bar."""
-    sizes = dict(counts.group_by(pl.col("turns").clip(0, MOST_TURNS)).agg(pl.sum("n")).iter_rows())
-    turns = turns_shown(counts)
-    heights = [sizes.get(count, 0) / sum(sizes.values()) for count in turns]
-    names = [f"{count}{'+' * (count == MOST_TURNS)}" for count in turns]
-    return shapes(names, {"Turns": (heights, TRAFFIC)})
-
-
-def turns_shown(counts: pl.DataFrame) -> range:
-    turns = counts["turns"].clip(0, MOST_TURNS).to_list()
-    return range(min(turns), max(turns) + 1)

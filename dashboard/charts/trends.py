@@ -104,6 +104,7 @@ def with_day_axis(chart: go.Figure, days: Sequence[date]) -> go.Figure:
     # Left to itself, plotly shows a short period in hours, and a single day in milliseconds.
     first, last = min(days) - timedelta(1), max(days) + timedelta(1)
     is_short = (last - first).days <= 7
+    chart.update_layout(margin_l=46, margin_b=24)  # or plotly draws it twice, to make the room
     return chart.update_xaxes(
         type="date",
         range=[first, last],

@@ -15,7 +15,6 @@ from pipeline.reports.view import View
 from pipeline.warehouse.queries.scores import (
     Grain,
     cell_counts,
-    distribution,
     mean_sums,
     series_present,
 )
@@ -73,11 +72,6 @@ def figures(view: View, series: Sequence[Series], filters: Filters) -> list[Figu
     ]
 
 
-def means(view: View, series: Sequence[Series], filters: Filters) -> dict[Series, Estimate]:
-    sums = _by_series(mean_sums(view.warehouse, series, filters))
-    return {series[i]: mean_of(series[i], row) for i, row in sums.items()}
-
-
 def trend(view: View, series: Series, filters: Filters, grain: Grain) -> pl.DataFrame:
     """`period`, `value`, `low`, `high` and `n`. A new judge's step is left in."""
     sums = pooled(mean_sums(view.warehouse, [series], filters, grain), ["period"])
@@ -96,12 +90,14 @@ def trend_points(series: Series, sums: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def shares(view: View, series: Series, filters: Filters) -> pl.DataFrame:
-    """Every `value` of the series' metric, with its weighted `share` and its `n`."""
-    found = distribution(view.warehouse, series, filters)
-    values = pl.DataFrame({"value": view.project.metrics[series.metric].values})
+def shares(view: View, metric: str, filters: Filters) -> pl.DataFrame:
+    """Every `value` of the metric, with its `share` of the verdicts and its `n` in the sample."""
+    found = cell_counts(view.warehouse, filters).filter(metric=metric)
+    values = pl.DataFrame({"value": view.project.metrics[metric].values})
     return values.join(found, on="value", how="left", maintain_order="left").select(
-        "value", pl.col("n").fill_null(0), share=(pl.col("v") / pl.sum("v")).fill_null(0)
+        "value",
+        n=pl.col("in_sample").fill_null(0),
+        share=(pl.col("v") / pl.sum("v")).fill_nan(0).fill_null(0),
     )
 
 
@@ -113,8 +109,8 @@ def coverage(view: View, filters: Filters) -> dict[str, dict[str, int]]:
     counts = {
         name: dict.fromkeys(CELL_STATUSES, 0) for name in view.project.metrics if name in judged
     }
-    for metric, status, n in cells.iter_rows():
-        counts[metric][status] = n
+    for metric, status, n in cells.select("metric", "status", "n").iter_rows():
+        counts[metric][status] += n
     for by_status in counts.values():
         by_status["not_sampled"] = conversations - sum(by_status.values())
     return counts

@@ -81,7 +81,7 @@ def test_the_morning_check_reaches_the_failing_turn_in_two_clicks_and_goes_back(
 def test_a_bar_opens_as_many_conversations_as_it_counts(page):
     page.goto("/")
     wait_for(page, "Agent usage")
-    bar = page.locator(".ranking").last.get_by_role("link").first
+    bar = page.locator(".bars").nth(-2).get_by_role("link").first
     count = re.search(r"\(([\d,]+)\)", bar.text_content())[1]
     bar.click()
     wait_for(page, "Add a filter")

@@ -1,11 +1,11 @@
 """How is quality moving?"""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import streamlit as st
 
-from dashboard.charts import bars, trends
+from dashboard.charts import trends
 from dashboard.charts.style import BAD, source_colour
 from dashboard.components import guidance
 from dashboard.components.chart import linked_chart
@@ -16,16 +16,15 @@ from dashboard.components.text import plain
 from dashboard.components.trend import show_trend
 from dashboard.data import Data
 from dashboard.views.overview import headline
+from dashboard.views.overview.bars import Bar, show_bars, show_mix, show_turns
 from dashboard.views.overview.briefing import show_briefing, show_doubt
-from dashboard.views.overview.ranking import Bar, show_bars, show_mix
-from pipeline.analysis.estimates import Estimate
 from pipeline.model.condition import Condition
 from pipeline.model.filters import Filters
 from pipeline.model.metric import FAIL, title_of
 from pipeline.model.series import Series
 from pipeline.reports.alerts.report import alerts
 from pipeline.reports.briefing import headline_series
-from pipeline.reports.summary import coverage, figures, means, series_with_data, shares
+from pipeline.reports.summary import coverage, figures, series_with_data, shares
 from pipeline.warehouse.queries.traffic import conversation_count, counts_by, totals
 
 
@@ -97,19 +96,23 @@ def _scores(data: Data, filters: Filters, series: list[Series]) -> None:
         if shaped:
             _distribution(data, filters, shaped, cells)
         if criteria:
-            _criteria(data.report(means, criteria, filters))
+            _criteria(data, filters, criteria)
 
 
-def _criteria(rates: Mapping[Series, Estimate]) -> None:
-    worst_first = sorted(rates, key=lambda one: rates[one].value)
+def _criteria(data: Data, filters: Filters, criteria: Sequence[Series]) -> None:
+    failing = {}
+    for one in criteria:
+        found = data.report(shares, one.metric, filters)
+        share, url = (
+            found.filter(value=FAIL)["share"][0],
+            conversations_url(Condition.of(one, FAIL)),
+        )
+        failing[one] = Bar(one.title, share, f"{share:.1%} of {found['n'].sum():,}", url)
+    worst_first = sorted(criteria, key=lambda one: -failing[one].size)
     meanings = "\n\n".join(f"**{plain(s.title)}:** {plain(s.definition)}" for s in worst_first)
-    failing = []
-    for one in worst_first:
-        share, url = 1 - rates[one].value, conversations_url(Condition.of(one, FAIL))
-        failing.append(Bar(one.title, share, f"{share:.1%} of {rates[one].n:,}", url))
     caption = "The share that fails, where it applies."
     with st.card("Which criteria fail", caption=caption, help=meanings):
-        show_bars(failing, BAD)
+        show_bars([failing[one] for one in worst_first], BAD)
 
 
 def _distribution(
@@ -132,15 +135,13 @@ def _distribution(
             label_visibility="collapsed",
             width=170,
         )
-    found = data.report(shares, Series(name, "judge"), filters)
+    found = data.report(shares, name, filters).select("value", "share").iter_rows()
     with card:
-        shape = {name: (found["share"].to_list(), source_colour("judge"))}
-        values = found["value"].to_list()
-        linked_chart(
-            bars.shapes(values, shape),
-            "distribution",
-            lambda _, i: conversations_url(Condition("judge", name, (values[i],))),
-        )
+        each = [
+            Bar(value, share, f"{share:.0%}", conversations_url(Condition("judge", name, (value,))))
+            for value, share in found
+        ]
+        show_bars(each, source_colour("judge"))
 
 
 def _traffic(data: Data, filters: Filters, traffic: Mapping[str, Any]) -> None:
@@ -156,13 +157,6 @@ def _traffic(data: Data, filters: Filters, traffic: Mapping[str, Any]) -> None:
         ]
         usual = ", ".join(form.format(traffic[key]) for key, form in typical if traffic[key])
         with st.card("Turns in a conversation"):
-            counts = data.query(counts_by, filters, "turns")
-            turns = bars.turns_shown(counts)
-            linked_chart(bars.turn_counts(counts), "turns", lambda _, i: _turns_url(turns[i]))
+            show_turns(data.query(counts_by, filters, "turns"))
             if usual:
                 st.caption(f"On average: {usual}.")
-
-
-def _turns_url(turns: int) -> str:
-    most = None if turns == bars.MOST_TURNS else turns
-    return conversations_url(Condition("signal", "turns", low=turns, high=most))

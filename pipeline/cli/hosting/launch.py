@@ -1,5 +1,6 @@
 """Starts Streamlit with chatgauge's settings and nobody else's."""
 
+import gc
 import os
 import sys
 from collections.abc import AsyncIterator
@@ -14,11 +15,11 @@ from streamlit.cli_util import open_browser
 
 from pipeline.cli.hosting.door import Door
 from pipeline.cli.hosting.login import login_for
-from pipeline.cli.hosting.preloading import Preloading
 from pipeline.cli.hosting.same_site import SameSite, origin_of
 from pipeline.cli.output import say
 from pipeline.model.errors import ChatgaugeError
 from pipeline.model.names import PROJECT_VARIABLE
+from pipeline.prepare.workers import OBJECTS_BETWEEN_COLLECTIONS
 from pipeline.project import Project
 
 USUAL_PORT = 8501
@@ -67,16 +68,13 @@ def serve(project: Project, host: str | None, port: int | None, opens_browser: b
             open_browser(url)
         yield
 
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     os.environ[PROJECT_VARIABLE] = str(project.folder)
     sys.argv = [str(_APP)]  # Streamlit takes it for the app's own script
     app = st.App(
         _APP,
         secrets={"auth": {**login.for_streamlit()}} if login else None,
-        middleware=[
-            Middleware(SameSite, hosts, origin_of(login.url) if login else None),
-            *behind,
-            Middleware(Preloading),
-        ],
+        middleware=[Middleware(SameSite, hosts, origin_of(login.url) if login else None), *behind],
         lifespan=announce,
     )
     try:

@@ -36,14 +36,12 @@ def extremes(
 ) -> pl.DataFrame:
     """One side's lowest or highest, the newest first: `id`, `score`, `day` and `opening`."""
     o = _rows(scores).c
-    score = func.avg(o.score).label("score")  # of several people
-    found = warehouse.fetch(
-        select(o.id, o.day, score)
-        .where(o.x == x, *_placed(scores, o))
-        .group_by(o.id, o.day)
-        .order_by(score if lowest else score.desc(), o.day.desc(), o.id)
-        .slice(rows.start, rows.stop)
-    )
+    query = select(o.id, o.day).where(o.x == x, *_placed(scores, o))
+    score: ColumnElement[Any] = o.score
+    if scores.series.source in ("human", "survey"):  # several may have rated one conversation
+        query, score = query.group_by(o.id, o.day), func.avg(o.score).label("score")
+    order = score if lowest else score.desc(), o.day.desc(), o.id
+    found = warehouse.fetch(query.add_columns(score).order_by(*order).slice(rows.start, rows.stop))
     wanted = _c.id.in_(found["id"].to_list()), _c.day.in_(found["day"].to_list())
     openings = warehouse.fetch(select(_c.id, _c.opening).where(*wanted))
     return found.join(openings, on="id", maintain_order="left")

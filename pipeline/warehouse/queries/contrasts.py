@@ -126,7 +126,7 @@ def sided(table: FromClause, scope: Scope, *columns: ColumnElement[Any]) -> Sele
     if sides.by == PERIOD:
         is_a, is_b = (c.day.between(*period) for period in sides.periods())
     else:
-        value, conditions = side_value(table, id_, sides.by)
+        value, conditions = side_value(table, id_, sides.by, (sides.a, sides.b))
         is_a, is_b = value == sides.a, value == sides.b
     phase = sum((cast(c.day >= start, Integer) for start in scope.phase_starts), literal(0))
     user = c.user_key % scope.user_groups if scope.user_groups else c.user_key
@@ -146,9 +146,9 @@ def _side_counts(x: ColumnElement[Any]) -> list[ColumnElement[Any]]:
 
 
 def side_value(
-    table: FromClause, id_: ColumnElement[Any], by: str
+    table: FromClause, id_: ColumnElement[Any], by: str, picked: Sequence[str] = ()
 ) -> tuple[ColumnElement[Any], list[ColumnElement[bool]]]:
     """The column that tells the sides apart, and the conditions that join it in."""
     if by in BUILT_IN_SIDES:
-        return dimension(table, by), []
+        return dimension(table, by, picked), []
     return _t.value, [_t.conversation_id == id_, _t.name == by.removeprefix(TAG_PREFIX)]

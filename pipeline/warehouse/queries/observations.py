@@ -22,7 +22,7 @@ from sqlalchemy import (
 from pipeline.model.filters import Filters
 from pipeline.model.metric import Metric
 from pipeline.model.series import RETURN_DAYS, Series, choice_of
-from pipeline.warehouse.queries.scope import dimension, within
+from pipeline.warehouse.queries.scope import within
 from pipeline.warehouse.reader import Warehouse
 from pipeline.warehouse.tables import DIMENSIONS, conversation_facts, rating_facts
 
@@ -148,7 +148,7 @@ def observations(series: Sequence[Series], filters: Filters) -> Subquery:
             "one": literal(1) if is_signal else cast(_r.is_primary, Integer),
         }
         part = select(
-            *(dimension(table, name) for name in DIMENSIONS),
+            *table.c[*DIMENSIONS],
             *(column.label(name) for name, column in columns.items()),
         ).where(*within(table, filters))
         part = part.where(columns["score"].is_not(None))

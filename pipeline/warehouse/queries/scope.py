@@ -1,5 +1,6 @@
 """Filters as SQL."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from sqlalchemy import ColumnElement, FromClause, func, literal_column, select
@@ -10,9 +11,12 @@ from pipeline.warehouse.tables import HAS_TEXT, conversation_facts
 NOT_GIVEN = "(not given)"
 
 
-def dimension(table: FromClause, name: str) -> ColumnElement[Any]:
-    """Conversations without an agent or a model form a group too, which can be picked."""
-    if name in ("agent", "model"):
+def dimension(table: FromClause, name: str, picked: Sequence[str] = ()) -> ColumnElement[Any]:
+    """Conversations without an agent or a model form a group too, which can be picked.
+
+    If only others are `picked`, the bare column serves, and is faster.
+    """
+    if name in ("agent", "model") and (not picked or NOT_GIVEN in picked):
         # Not a parameter: the engine must see the same expression in SELECT and in GROUP BY.
         return func.coalesce(table.c[name], literal_column(f"'{NOT_GIVEN}'")).label(name)
     return table.c[name]
@@ -27,7 +31,7 @@ def has_text(id_: ColumnElement[str], filters: Filters | None = None) -> ColumnE
 def within(table: FromClause, filters: Filters) -> list[ColumnElement[bool]]:
     picks = {"agent": filters.agents, "model": filters.models, "intent": filters.intents}
     conditions: list[ColumnElement[bool]] = [
-        dimension(table, name).in_(values) for name, values in picks.items() if values
+        dimension(table, name, values).in_(values) for name, values in picks.items() if values
     ]
     if filters.first_day:
         conditions.append(table.c.day >= filters.first_day)

@@ -14,7 +14,7 @@ from pipeline.warehouse.queries.observations import (
     observations,
     ratio_sums,
 )
-from pipeline.warehouse.queries.scope import within
+from pipeline.warehouse.queries.scope import dimension, within
 from pipeline.warehouse.queries.users import Users
 from pipeline.warehouse.reader import Warehouse
 from pipeline.warehouse.tables import rating_facts
@@ -52,9 +52,10 @@ def mean_sums(
 
     With `worth`, the scores 0, 1, 2… count as these numbers instead.
     """
-    o, users = observations(series, filters).c, Users.within(warehouse, filters)
+    rows, users = observations(series, filters), Users.within(warehouse, filters)
+    o = rows.c
     score = case(dict(enumerate(map(float, worth))), value=o.score) if worth else o.score
-    keys = [o.series, o.judge_order, *([o[by]] if by else [])]
+    keys = [o.series, o.judge_order, *([dimension(rows, by)] if by else [])]
     if grain:
         keys.append(
             cast(func.date_trunc(literal_column(f"'{grain}'"), o.day), Date).label("period")
@@ -76,8 +77,8 @@ def mean_sums(
 
 def daily_sums(warehouse: Warehouse, series: Series, filters: Filters) -> pl.DataFrame:
     """`n`, `u` and `v` by judge, day, agent and model."""
-    o = observations([series], filters).c
-    keys = o["day", "agent", "model", "judge_order"]
+    o = (rows := observations([series], filters)).c
+    keys = [dimension(rows, name) for name in ("day", "agent", "model", "judge_order")]
     sums = {"n": o.one, "u": o.weight * o.score, "v": o.weight}
     query = select(*keys, *(func.sum(term).label(name) for name, term in sums.items()))
     return warehouse.fetch(query.group_by(*keys))
@@ -102,11 +103,13 @@ def distribution(
 
 
 def cell_counts(warehouse: Warehouse, filters: Filters) -> pl.DataFrame:
-    """The primary judge's cells by `metric` and `status`."""
+    """The primary judge's cells by `metric`, `status` and `value`, with their weight, `v`."""
+    keys = _r["metric", "status", "value"]
+    counts = func.count().label("n"), func.count().filter(_r.weight > 0).label("in_sample")
     return warehouse.fetch(
-        select(_r.metric, _r.status, func.count().label("n"))
+        select(*keys, *counts, func.sum(_r.weight).label("v"))
         .where(_r.source == "judge", _r.is_primary, *within(rating_facts, filters))
-        .group_by(_r.metric, _r.status)
+        .group_by(*keys)
     )
 
 
