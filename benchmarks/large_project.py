@@ -69,8 +69,10 @@ def multiply_facts(source, folder, times):
 
     def copies(names):
         tables = {table: pl.read_parquet(files / name) for table, name in names.items()}
+        days = tables["conversation_facts"]["day"].unique().sort().to_list()
         for copy in range(times):
-            yield {table: copy_facts(facts, copy, times) for table, facts in tables.items()}
+            later = pl.col("day").replace(days, days[copy:] + days[:copy])  # scattered, as above
+            yield {t: copy_facts(f.with_columns(later), copy, times) for t, f in tables.items()}
 
     months = (([date.fromisoformat(f"{m}-01")], copies(n)) for m, n in manifest.months.items())
     storage_of(Project(folder)).replace(None, manifest, months)

@@ -110,5 +110,5 @@ def _new_topic(data: Data, filters: Filters, topic: NewTopic) -> None:
     ):
         access.require("admin")
         found = mentions(data.view.warehouse, replace(filters, first_day=topic.since), topic.phrase)
-        correct_intent(data.project, found["id"].to_list(), topic.phrase)
+        correct_intent(data.project, found, topic.phrase)
         st.rerun()

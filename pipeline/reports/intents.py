@@ -1,7 +1,7 @@
 """The roadmap question: what do users come for, how well does it go, and what is growing?"""
 
 from dataclasses import dataclass, replace
-from datetime import date, timedelta
+from datetime import timedelta
 
 import polars as pl
 
@@ -15,7 +15,7 @@ from pipeline.reports.view import View
 from pipeline.store.intents import arrived_labels, latest_intent_model, read_intent_names
 from pipeline.warehouse.queries.intents import flagged_sums, share_sums
 from pipeline.warehouse.queries.scores import distribution, mean_sums
-from pipeline.warehouse.queries.traffic import conversation_count, totals
+from pipeline.warehouse.queries.traffic import conversation_count, span
 
 UNFLAGGED = Series(
     "not_flagged",
@@ -99,11 +99,10 @@ def _growth(view: View, filters: Filters) -> tuple[dict[str, Estimate], str]:
     """Against the previous period; with none, the later half of this one against the earlier."""
     before, after, words = filters.previous_period(), filters, "against the previous period"
     if before is None or not conversation_count(view.warehouse, before):
-        traffic = totals(view.warehouse, filters)
-        first: date | None = traffic["first_day"]
-        if first is None or first == traffic["last_day"]:
+        days = span(view.warehouse, filters)
+        if days is None or days[0] == days[1]:
             return {}, ""
-        middle = first + (traffic["last_day"] - first) / 2
+        middle = days[0] + (days[1] - days[0]) / 2
         before = replace(filters, last_day=middle)
         after = replace(filters, first_day=middle + timedelta(1))
         words = f"after {middle:%b %d} against before"

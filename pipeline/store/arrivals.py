@@ -15,7 +15,7 @@ from pipeline.model.series import RETURN_DAYS
 from pipeline.store.conversations import METADATA, Stored, find_seen, find_stored
 from pipeline.store.database import Store, upsert
 from pipeline.store.search import index, unindex
-from pipeline.store.tables import conversation, link, seen_record, transcript, waiting_facts
+from pipeline.store.tables import conversation, link, rating, seen_record, transcript, waiting_facts
 
 Arrival = Literal["new", "revised", "duplicates", "waiting"]
 
@@ -99,6 +99,9 @@ class _Writer:
             conversation.c.id,
         ):
             self._connection.execute(column.table.delete().where(column == id_))
+        self._connection.execute(
+            rating.update().where(rating.c.conversation_id == id_).values(was_unmatched=True)
+        )
         self._connection.execute(
             link.update().where(link.c.conversation_id == id_).values(leads_here)
         )

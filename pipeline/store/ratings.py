@@ -11,16 +11,22 @@ from pipeline.model.erasure import EXPIRED
 from pipeline.model.rating import Rating, Source
 from pipeline.store.conversations import find_expired
 from pipeline.store.database import Store, batched, upsert
-from pipeline.store.tables import HAS_FAILED, HAS_TEXT, conversation, judge, rating
+from pipeline.store.tables import HAS_FAILED, HAS_TEXT, WAS_UNMATCHED, conversation, judge, rating
 
 _FIELDS = [field.name for field in fields(Rating)]
+_RATINGS = select(*rating.c[*_FIELDS])
 
 
 def save_ratings(store: Store, connection: Connection, ratings: Sequence[Rating]) -> None:
     expired = find_expired(connection, {r.conversation_id for r in ratings if r.reason or r.flaw})
     ratings = [_without_notes(r) if r.conversation_id in expired else r for r in ratings]
-    upsert(connection, rating, [{name: getattr(r, name) for name in _FIELDS} for r in ratings])
-    mark_conversations_dirty(store, connection, {r.conversation_id for r in ratings})
+    stored = mark_conversations_dirty(store, connection, {r.conversation_id for r in ratings})
+    rows = [
+        {name: getattr(r, name) for name in _FIELDS}
+        | {"was_unmatched": r.conversation_id not in stored}
+        for r in ratings
+    ]
+    upsert(connection, rating, rows)
 
 
 def _without_notes(one: Rating) -> Rating:
@@ -36,16 +42,22 @@ def delete_ratings(store: Store, connection: Connection, ratings: Sequence[Ratin
     mark_conversations_dirty(store, connection, {r.conversation_id for r in ratings})
 
 
-def mark_conversations_dirty(store: Store, connection: Connection, ids: Collection[str]) -> None:
+def mark_conversations_dirty(
+    store: Store, connection: Connection, ids: Collection[str]
+) -> set[str]:
+    """Returns those that are stored."""
+    placed: dict[str, datetime] = {}
     for some in batched(ids):
-        query = select(conversation.c.placed_at).where(conversation.c.id.in_(some))
-        store.mark_dirty(connection, connection.scalars(query))
+        query = select(*conversation.c["id", "placed_at"]).where(conversation.c.id.in_(some))
+        placed.update(connection.execute(query).all())
+    store.mark_dirty(connection, placed.values())
+    return set(placed)
 
 
 def read_ratings(
     connection: Connection, ids: Collection[str], source: Source | None = None
 ) -> list[Rating]:
-    query = select(rating) if source is None else select(rating).where(rating.c.source == source)
+    query = _RATINGS if source is None else _RATINGS.where(rating.c.source == source)
     query = query.order_by(*rating.primary_key)
     return [
         Rating(**row)
@@ -59,10 +71,8 @@ def read_peoples_labels(
 ) -> list[Rating]:
     """Those on the conversations that are placed in the span and have their text."""
     placed_at = conversation.c.placed_at
-    query = (
-        select(rating)
-        .join(conversation, conversation.c.id == rating.c.conversation_id)
-        .where(rating.c.source == "human", HAS_TEXT)
+    query = _RATINGS.join(conversation, conversation.c.id == rating.c.conversation_id).where(
+        rating.c.source == "human", HAS_TEXT
     )
     query = query.where(placed_at >= start) if start else query
     query = query.where(placed_at < end) if end else query
@@ -93,10 +103,8 @@ def llm_versions(connection: Connection) -> set[str | None]:
 
 def count_unmatched(connection: Connection) -> int:
     """Ratings that wait for their conversation."""
-    rated = select(rating.c.conversation_id).distinct().subquery()  # each is looked up once
-    arrived = select(conversation.c.id).where(conversation.c.id == rated.c.conversation_id)
-    waiting = rating.c.conversation_id.in_(select(rated).where(~arrived.exists()))
-    return connection.scalar(select(func.count()).where(waiting)) or 0
+    arrived = select(conversation.c.id).where(conversation.c.id == rating.c.conversation_id)
+    return connection.scalar(select(func.count()).where(WAS_UNMATCHED, ~arrived.exists())) or 0
 
 
 def failure_reasons(connection: Connection, judge_version: str | None) -> dict[str, int]:

@@ -21,6 +21,7 @@ from sqlalchemy import (
     Text,
     TypeDecorator,
     literal_column,
+    true,
 )
 
 
@@ -188,6 +189,8 @@ rating = Table(
     Column("selection", Text, nullable=False),
     Column("failed_runs", Integer, nullable=False),
     Column("rated_at", UtcTime, nullable=False),
+    # It came before its conversation, or outlived it. Only these can be unmatched.
+    Column("was_unmatched", Boolean, nullable=False),
     CheckConstraint("(status = 'scored') = (value IS NOT NULL)", name="only_scored_has_value"),
     CheckConstraint("status <> 'failed' OR reason IS NOT NULL", name="failed_has_reason"),
     comment="One row per conversation, metric, source, rater and judge version.",
@@ -199,6 +202,13 @@ Index(
     rating.c.judge_version,
     sqlite_where=HAS_FAILED,
     postgresql_where=HAS_FAILED,
+)
+WAS_UNMATCHED = rating.c.was_unmatched == true()
+Index(
+    "ix_rating_unmatched",
+    rating.c.conversation_id,
+    sqlite_where=WAS_UNMATCHED,
+    postgresql_where=WAS_UNMATCHED,
 )
 
 intent_label = Table(

@@ -119,6 +119,7 @@ def _arguments(view):
             Selection(Filters(), order="oldest", among=()),
         ],
         "phrase": ["ärger"],
+        "phrases": [["ärger", "order"]],
         "ids": [AWKWARD, []],
         "id_": AWKWARD[:4],
         "openings": [[f"{text} is my question" for text in AWKWARD]],

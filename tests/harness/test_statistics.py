@@ -48,8 +48,7 @@ def test_the_statistics_match_scikit_learns():
     assert [one.value for one in ours(*judges)] == pytest.approx(by_scikit_learn(*judges))
 
 
-def test_95_percent_intervals_cover_the_truth_though_labels_come_in_pairs(monkeypatch):
-    monkeypatch.setattr("pipeline.analysis.resampling.DRAWS", 400)
+def test_95_percent_intervals_cover_the_truth_though_labels_come_in_pairs():
     rng = np.random.default_rng(7)
     truths = by_scikit_learn(*two_judges(rng, 100_000))
     covered = [

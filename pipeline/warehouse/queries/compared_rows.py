@@ -9,6 +9,7 @@ from sqlalchemy import ColumnElement, Integer, Subquery, cast, func, select
 from pipeline.model.series import Series
 from pipeline.warehouse.queries.contrasts import Scope, sided
 from pipeline.warehouse.queries.observations import observations
+from pipeline.warehouse.queries.scope import dimension
 from pipeline.warehouse.reader import Warehouse
 from pipeline.warehouse.tables import conversation_facts
 
@@ -26,8 +27,8 @@ class Scores:
 
 def score_counts(warehouse: Warehouse, scores: Scores) -> pl.DataFrame:
     """The `weight` of each `score` on each side `x`."""
-    o = _rows(scores).c
-    query = select(o.x, o.score, func.sum(o.weight).label("weight")).where(*_placed(scores, o))
+    o = (rated := _rows(scores)).c
+    query = select(o.x, o.score, func.sum(o.weight).label("weight")).where(*_placed(scores, rated))
     return warehouse.fetch(query.group_by(o.x, o.score))
 
 
@@ -35,8 +36,8 @@ def extremes(
     warehouse: Warehouse, scores: Scores, x: int, lowest: bool, rows: range
 ) -> pl.DataFrame:
     """One side's lowest or highest, the newest first: `id`, `score`, `day` and `opening`."""
-    o = _rows(scores).c
-    query = select(o.id, o.day).where(o.x == x, *_placed(scores, o))
+    o = (rated := _rows(scores)).c
+    query = select(o.id, o.day).where(o.x == x, *_placed(scores, rated))
     score: ColumnElement[Any] = o.score
     if scores.series.source in ("human", "survey"):  # several may have rated one conversation
         query, score = query.group_by(o.id, o.day), func.avg(o.score).label("score")
@@ -64,11 +65,11 @@ def pair_at(warehouse: Warehouse, scores: Scores, sign: int, position: int) -> p
 
 
 def _pairs(scores: Scores) -> Subquery:
-    o = _rows(scores).c
+    o = (rows := _rows(scores)).c
     a, b = (func.avg(o.score).filter(o.x == x) for x in (0, 1))
     # As in the estimate, A's run places the task.
     place = scores.place
-    placed = [func.min(o[place[0]]).filter(o.x == 0) == place[1]] if place else []
+    placed = [func.min(dimension(rows, place[0])).filter(o.x == 0) == place[1]] if place else []
     sign = cast(b - a > 1e-9, Integer) - cast(a - b > 1e-9, Integer)
     return (
         select(o.task_id, (b - a).label("gap"), sign.label("sign"))
@@ -84,5 +85,5 @@ def _rows(scores: Scores) -> Subquery:
     return sided(rows, scores.scope, rows.c.score, rows.c.weight).subquery()
 
 
-def _placed(scores: Scores, columns: Any) -> list[ColumnElement[bool]]:
-    return [columns[scores.place[0]] == scores.place[1]] if scores.place else []
+def _placed(scores: Scores, rows: Subquery) -> list[ColumnElement[bool]]:
+    return [dimension(rows, scores.place[0]) == scores.place[1]] if scores.place else []

@@ -1,6 +1,6 @@
 """Sums behind the difference between two sides. Side `x` is 0 for A and 1 for B."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from typing import Any
@@ -21,7 +21,7 @@ from pipeline.model.comparison import BUILT_IN_SIDES, PERIOD, TAG_PREFIX, Sides
 from pipeline.model.filters import Filters
 from pipeline.model.series import Series
 from pipeline.warehouse.queries.observations import observations, ratio_sums, signal_value
-from pipeline.warehouse.queries.scope import dimension, within
+from pipeline.warehouse.queries.scope import NOT_GIVEN, dimension, within
 from pipeline.warehouse.reader import Warehouse
 from pipeline.warehouse.tables import conversation_facts, rating_facts, tag_facts
 
@@ -85,7 +85,7 @@ def signal_cells(
         y = o[f"y{i}"]
         sums += func.count(y).label(f"n{i}"), func.sum(y).label(f"u{i}")
         sums += [] if one.is_rate else [func.sum(y * y).label(f"uu{i}")]
-    wide = warehouse.fetch(select(*groups, *sums).group_by(*groups))
+    wide = _grouped(warehouse, groups, sums)
     cells = []
     for i, one in enumerate(signals):
         u, v = pl.col(f"u{i}"), pl.col(f"n{i}").cast(pl.Float64)
@@ -103,7 +103,13 @@ def rating_cells(
     o = sided(rows, replace(scope, filters=Filters()), *columns).subquery().c
     groups = o["series", "judge_order", "x", *keys]
     sums = func.sum(o.one).label("n"), *ratio_sums(o.weight * o.score, o.weight)
-    return warehouse.fetch(select(*groups, *sums).group_by(*groups))
+    return _grouped(warehouse, groups, sums)
+
+
+def _grouped(warehouse: Warehouse, groups: Iterable[Any], sums: Iterable[Any]) -> pl.DataFrame:
+    """A missing agent is named afterwards: the engine groups by a bare column much faster."""
+    found = warehouse.fetch(select(*groups, *sums).group_by(*groups))
+    return found.with_columns(pl.selectors.by_name("agent", require_all=False).fill_null(NOT_GIVEN))
 
 
 def choice_sources(warehouse: Warehouse, metrics: Sequence[str]) -> pl.DataFrame:
@@ -135,8 +141,7 @@ def sided(table: FromClause, scope: Scope, *columns: ColumnElement[Any]) -> Sele
         id_.label("id"),
         phase.label("phase"),
         user.label("user"),
-        dimension(table, "agent"),
-        *c["opening_intent", "task_id", "day"],
+        *c["agent", "opening_intent", "task_id", "day"],
         *columns,
     ).where(is_a | is_b, *conditions, *within(table, scope.filters))
 

@@ -1,5 +1,6 @@
 """Sums by intent, and the openings in which new topics are sought."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import polars as pl
@@ -51,9 +52,24 @@ def sample_of_openings(warehouse: Warehouse, filters: Filters, limit: int) -> li
     return rows["opening"].to_list()
 
 
-def mentions(warehouse: Warehouse, filters: Filters, phrase: str) -> pl.DataFrame:
-    """The `id` and `intent` of the conversations whose opening has the phrase."""
-    has_it = func.strpos(func.lower(_c.opening), phrase) > 0
-    return warehouse.fetch(
-        select(_c.id, _c.intent).where(has_it, HAS_TEXT, *within(conversation_facts, filters))
-    )
+def mention_counts(warehouse: Warehouse, filters: Filters, phrases: Sequence[str]) -> pl.DataFrame:
+    """By `intent`, the openings that have each phrase, in a column named for its position."""
+    openings = _openings(filters)
+    counts = (func.count().filter(_has(openings, p)).label(str(i)) for i, p in enumerate(phrases))
+    return warehouse.fetch(select(openings.intent, *counts).group_by(openings.intent))
+
+
+def mentions(warehouse: Warehouse, filters: Filters, phrase: str) -> list[str]:
+    """The ids of the conversations whose opening has the phrase."""
+    openings = _openings(filters)
+    query = select(openings.id).where(_has(openings, phrase)).order_by(openings.id)
+    return warehouse.fetch(query)["id"].to_list()
+
+
+def _openings(filters: Filters) -> Any:
+    query = select(_c.id, _c.intent, func.lower(_c.opening).label("words"))
+    return query.where(HAS_TEXT, *within(conversation_facts, filters)).subquery().c
+
+
+def _has(openings: Any, phrase: str) -> ColumnElement[bool]:
+    return func.strpos(openings.words, phrase) > 0

@@ -138,14 +138,15 @@ def observations(series: Sequence[Series], filters: Filters) -> Subquery:
     parts: list[Select[Any]] = []
     for position, one in enumerate(series):
         is_signal = one.source == "signal"
+        is_of_all = one.source in ("signal", "outcome", "local")  # so no weights need reading
         table = conversation_facts if is_signal else rating_facts
         columns: dict[str, Any] = {
             "series": literal(position),
             "conversation_id": _c.id if is_signal else _r.conversation_id,
             "judge_order": _r.judge_order if one.source == "judge" else literal(0),
             "score": signal_value(one) if is_signal else _rated_value(one),
-            "weight": literal(1.0) if is_signal else _r.weight,
-            "one": literal(1) if is_signal else cast(_r.is_primary, Integer),
+            "weight": literal(1.0) if is_of_all else _r.weight,
+            "one": literal(1) if is_of_all else cast(_r.is_primary, Integer),
         }
         part = select(
             *table.c[*DIMENSIONS],

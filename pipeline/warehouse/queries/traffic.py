@@ -1,5 +1,6 @@
 """Counts of conversations."""
 
+from datetime import date
 from typing import Any
 
 import polars as pl
@@ -16,6 +17,12 @@ _c = conversation_facts.c
 def conversation_count(warehouse: Warehouse, filters: Filters) -> int:
     query = select(func.count()).select_from(conversation_facts)
     return int(warehouse.fetch(query.where(*within(conversation_facts, filters))).item())
+
+
+def span(warehouse: Warehouse, filters: Filters) -> tuple[date, date] | None:
+    """The first and last day that have conversations."""
+    days = counts_by(warehouse, filters, "day")["day"].sort()
+    return (days[0], days[-1]) if len(days) else None
 
 
 def totals(warehouse: Warehouse, filters: Filters) -> dict[str, Any]:

@@ -227,6 +227,7 @@ def upgrade() -> None:
         sa.Column("selection", sa.Text(), nullable=False),
         sa.Column("failed_runs", sa.Integer(), nullable=False),
         sa.Column("rated_at", sa.DateTime(), nullable=False),
+        sa.Column("was_unmatched", sa.Boolean(), nullable=False),
         sa.CheckConstraint(
             "(status = 'scored') = (value IS NOT NULL)", name="only_scored_has_value"
         ),
@@ -239,6 +240,13 @@ def upgrade() -> None:
         ["judge_version"],
         sqlite_where=sa.text("status = 'failed'"),
         postgresql_where=sa.text("status = 'failed'"),
+    )
+    op.create_index(
+        "ix_rating_unmatched",
+        "rating",
+        ["conversation_id"],
+        sqlite_where=sa.text("was_unmatched = 1"),
+        postgresql_where=sa.text("was_unmatched = 1"),
     )
     op.create_table(
         "review",
