@@ -8,7 +8,9 @@ clicks are on a copy that has so many times the facts.
 
 import argparse
 import time
+from collections import defaultdict
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
 
 from benchmarks.large_project import build, multiply_facts
@@ -23,12 +25,14 @@ PAGES = [
 ]
 FILTERED = ["Overview", "What goes wrong", "Conversations", "Intents", "Compare", "NPS"]
 FILTERED += ["Judge against people"]
+ROUNDS = 3
+SECONDS = defaultdict(list)
 
 
 def time_action(page, name, act, words=""):
     page.evaluate(CLOCK, words)
     act()
-    print(f"{page.evaluate('window.clicked'):.2f} s  {name}", flush=True)
+    SECONDS[name].append(page.evaluate("window.clicked"))
     assert page.get_by_test_id("stException").count() == 0
 
 
@@ -44,7 +48,7 @@ def pick(page, name, control, position):
 
 
 def time_clicks(browser, url):
-    """One server serves them all, and each view is new to it unless it is marked "again"."""
+    """Each view is new to the server, unless it is marked "again"."""
     page = open_page(browser, url)
     page.goto("/")
     wait_for(page, LAST_ON_OVERVIEW)
@@ -64,6 +68,7 @@ def time_clicks(browser, url):
     pick(page, "Overview, all dates, to one agent", "Agent", 1)
     for title in FILTERED[1:]:
         visit(page, title, "all dates, one agent")
+    page.close()
 
 
 def time_demo(browser):
@@ -89,8 +94,11 @@ def main():
             multiply_facts(source, folder, options.times)
     with chromium() as browser:
         time_demo(browser)
-        with serving("dashboard", "--project", folder) as url:
-            time_clicks(browser, url)
+        for _ in range(ROUNDS):
+            with serving("dashboard", "--project", folder) as url:
+                time_clicks(browser, url)
+    for name, each in SECONDS.items():
+        print(f"{median(each):.2f} s  {name} ({', '.join(f'{one:.2f}' for one in each)})")
 
 
 if __name__ == "__main__":

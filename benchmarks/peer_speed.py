@@ -30,6 +30,7 @@ PEERS = Path(__file__).parent / "peers"
 DAYS, VIEWPORT = 29, {"width": 1600, "height": 950}
 # For each page, the marks of its first two charts. Phoenix draws skeleton bars while it loads.
 OVERVIEW = [".st-key-trend-chart .scatterlayer path", ".st-key-volume-chart .barlayer path"]
+FIGURES = ['[data-testid="stMetricValue"]']
 METRICS = [".recharts-bar-rectangle path:not([fill*=skeleton])", ".recharts-line path"]
 
 
@@ -115,9 +116,9 @@ def compare(options, scratch):
         address = f"/projects/{_projects(url)[0]['id']}/metrics?timeRangeKey=30d"
         theirs = time_loads("Phoenix's Metrics", url, address, METRICS, options.loads)
     with serving("dashboard", "--project", scratch / str(equal)) as url:
-        ours = time_loads("Overview", url, "/", OVERVIEW, options.loads)
-    for visit in ours:
-        print(f"  the Overview is {theirs[visit] / ours[visit]:.2f} times as fast, {visit}")
+        for name, marks in (("figures", FIGURES), ("charts", OVERVIEW)):
+            ours = time_loads(f"The Overview's {name}", url, "/", marks, options.loads)
+            print(*(f"  {theirs[v] / ours[v]:.2f} times as fast, {v}" for v in ours), sep="\n")
 
 
 def main():
