@@ -1,7 +1,7 @@
 """A linear classifier of conversations. It is stored as plain arrays, which any release reads."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from io import BytesIO
 from typing import Any, Self
 
@@ -53,9 +53,9 @@ class Reader:
     def to_bytes(self, **learned: Any) -> bytes:
         """With the arrays that were learned on its vectors."""
         arrays: dict[str, Any] = {
-            f"{part}.{name}": values
+            f"{part}.{field.name}": getattr(vocabulary, field.name)
             for part, vocabulary in self.vocabularies.items()
-            for name, values in vars(vocabulary).items()
+            for field in fields(vocabulary)
         }
         np.savez(  # learned weights hardly compress
             buffer := BytesIO(),

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -79,11 +80,10 @@ class Vocabulary:
         """One row of length 1 for each text; all zeros where no term is known."""
         if len(texts) > TEXTS_AT_ONCE:
             return vstack(side_by_side(self.vectors, _in_portions(texts)), format="csr")
-        known = pl.LazyFrame([self.stems, self.next_stems], schema={"stem": str, "next": str})
         cells = (
             _terms_of(texts)
             .select("row", _TERM)
-            .join(known.select(_TERM).with_row_index("column"), on="term")
+            .join(self._columns.lazy(), on="term")
             .select(pl.col("row", "column").cast(pl.Int32))
             .collect()
         )
@@ -92,6 +92,11 @@ class Vocabulary:
         vectors = csr_array((np.ones(cells.height, np.float32), places), shape=shape)
         vectors.data = self.rarity[vectors.indices]  # a term counts once, however often it occurs
         return unit_rows(vectors)
+
+    @cached_property
+    def _columns(self) -> pl.DataFrame:
+        known = pl.DataFrame([self.stems, self.next_stems], schema={"stem": str, "next": str})
+        return known.select(_TERM).with_row_index("column")
 
 
 def _count_texts(texts: Sequence[str]) -> pl.DataFrame:
