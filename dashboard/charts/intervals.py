@@ -17,17 +17,11 @@ def segment_differences(differences: Sequence[Difference]) -> go.Figure:
     series, rows = differences[0].series, list(range(len(differences)))
     colours = [_COLOURS[direction(d)] for d in differences]
     chart = figure(30 * len(differences) + 70)
-    for row, (d, colour) in enumerate(zip(differences, colours, strict=True)):
-        line = {"color": colour, "width": 2}
-        chart.add_shape(
-            type="line",
-            x0=d.estimate.low,
-            x1=d.estimate.high,
-            y0=row,
-            y1=row,
-            line=line,
-            layer="below",
-        )
+    chart.layout.shapes = [
+        {"x0": d.estimate.low, "x1": d.estimate.high, "y0": row, "y1": row}
+        | {"type": "line", "line": {"color": colour, "width": 2}, "layer": "below"}
+        for row, (d, colour) in enumerate(zip(differences, colours, strict=True))
+    ]
     chart.add_scatter(
         x=[d.estimate.value for d in differences],
         y=rows,

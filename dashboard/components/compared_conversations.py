@@ -1,12 +1,19 @@
 """The conversations behind a difference: pairs side by side, or each side's extremes."""
 
+from collections.abc import Mapping
 from math import ceil
-from typing import Unpack
+from typing import Any, Unpack
 
 import streamlit as st
 
-from dashboard.components.links import Wanted, conversation_link, conversations_url
-from dashboard.components.text import chip, muted, plain, tag
+from dashboard.components.links import (
+    Wanted,
+    conversation_link,
+    conversation_url,
+    conversations_url,
+    link,
+)
+from dashboard.components.text import Html, chip, muted, plain, tag
 from dashboard.components.transcript import chat
 from dashboard.data import Data
 from pipeline.model.comparison import BUILT_IN_SIDES, PERIOD, TAG_PREFIX, Sides, read_period
@@ -66,14 +73,15 @@ def show_extremes(data: Data, scores: Scores, count: int) -> None:
     rows = range((page - 1) * LISTED, page * LISTED)
     for x, (column, name) in enumerate(zip(columns, (sides.a, sides.b), strict=True)):
         column.markdown(f"**{plain(name)}**")
-        for found in data.query(extremes, scores, x, lowest, rows).iter_rows(named=True):
-            with column.container(
-                border=True, horizontal=True, wrap=False, vertical_alignment="center"
-            ):
-                opening = tag("div", found["opening"] or "(The user said nothing.)", css="opening")
-                about = muted(_score(series, found["score"]), f"{found['day']:%b %d, %Y}")
-                st.html(tag("div", opening, about))
-                conversation_link(found["id"], series.metric)
+        found = data.query(extremes, scores, x, lowest, rows).iter_rows(named=True)
+        column.html(tag("div", *(_listed(series, one) for one in found), css="listed"))
+
+
+def _listed(series: Series, found: Mapping[str, Any]) -> Html:
+    opening = tag("div", found["opening"] or "(The user said nothing.)", css="opening")
+    about = muted(_score(series, found["score"]), f"{found['day']:%b %d, %Y}")
+    url = conversation_url(found["id"], series.metric)
+    return link(url, tag("div", opening, about), tag("span", "Read", css="read"), css="row")
 
 
 def side_url(

@@ -56,7 +56,10 @@ class Series:
     def format_change(self, value: float | None, *, unit: bool = True) -> str:
         if value is None:
             return "–"
-        return f"{value * 100:+z.1f}{' pts' * unit}" if self.is_rate else f"{value:+z,.2f}"
+        size, usual = (value * 100, 1) if self.is_rate else (value, 2)
+        # A million conversations can show a slight change, which must not read as nothing.
+        digits = next((n for n in range(usual, usual + 3) if round(size, n)), usual)
+        return f"{size:+z,.{digits}f}{' pts' * (unit and self.is_rate)}"
 
 
 @dataclass(frozen=True)
