@@ -1,7 +1,8 @@
 // Resolves to the seconds from the next click or Enter until the page shows the words, its script
 // has finished and its charts are drawn. Playwright's own waits look only twice a second.
 (words) => {
-  window.clicked = new Promise((resolve) => {
+  window.clicked = new Promise((resolve, reject) => {
+    setTimeout(reject, 60_000, new Error("The page did not finish."));
     let started;
     const events = new AbortController();
     const start = (event) => {

@@ -39,6 +39,7 @@ def time_action(page, name, act, words=""):
 def visit(page, title, note):
     link = page.get_by_test_id("stSidebarNav").get_by_role("link", name=title).first
     time_action(page, f"{title}, {note}", link.click, title)
+    assert ("dates=All" in page.url) == ("all dates" in note)
 
 
 def pick(page, name, control, position):

@@ -19,6 +19,7 @@ _PICKS = ("agent", "model", "intent")
 
 
 def shared_filters(data: Data) -> Filters:
+    _restate_on_a_new_page()
     with _of_the_frame(), st.container(horizontal=True, gap="small", key="filters"):
         # Apart, since Streamlit stops writing a widget to the URL once another has moved it.
         with st.container(horizontal=True, gap="small", wrap=False):
@@ -67,6 +68,16 @@ def dates_in_words(first: date, last: date) -> str:
     if first == last:
         return f"{last:%b %d, %Y}"
     return f"{first:%b %d}{f', {first.year}' * (first.year != last.year)} to {last:%b %d, %Y}"
+
+
+def _restate_on_a_new_page() -> None:
+    """Now and then the browser draws them anew there, and would go back to their defaults."""
+    run, state = get_script_run_ctx(), st.session_state
+    if run and state.get("filtered page") != run.page_script_hash:
+        state["filtered page"] = run.page_script_hash
+        state.update(
+            {key: state[key] for key in ("dates", "day", "range", *_PICKS) if key in state}
+        )
 
 
 def _on_change(key: str) -> None:

@@ -78,6 +78,17 @@ def test_the_morning_check_reaches_the_failing_turn_in_two_clicks_and_goes_back(
     page.wait_for_url(re.compile(r"dates=Last\+7"))
 
 
+@pytest.mark.thorough
+def test_the_dates_stay_through_quick_changes_of_page(page):
+    page.goto("/?dates=All+dates")
+    wait_for(page, "Agent usage")
+    for title in ("Intents", "Conversations", "NPS", "Overview") * 6:
+        page.get_by_test_id("stSidebarNav").get_by_role("link", name=title).click()
+        page.get_by_role("heading", name=title, exact=True).wait_for()
+        wait_for(page, title)
+        expect(page.get_by_role("combobox", name="Dates")).to_have_value("All dates")
+
+
 def test_a_bar_opens_as_many_conversations_as_it_counts(page):
     page.goto("/")
     wait_for(page, "Agent usage")
