@@ -73,11 +73,13 @@ def dates_in_words(first: date, last: date) -> str:
 def _restate_on_a_new_page() -> None:
     """Now and then the browser draws them anew there, and would go back to their defaults."""
     run, state = get_script_run_ctx(), st.session_state
-    if run and state.get("filtered page") != run.page_script_hash:
-        state["filtered page"] = run.page_script_hash
-        state.update(
-            {key: state[key] for key in ("dates", "day", "range", *_PICKS) if key in state}
-        )
+    if not run or state.get("filtered page") == run.page_script_hash:
+        return
+    state["filtered page"] = run.page_script_hash
+    for key, value in present_filters_in_url().items():
+        values = value if isinstance(value, list | tuple) else [value]
+        if value and st.query_params.get_all(key) == list(map(str, values)):  # a link may differ
+            state[key] = value
 
 
 def _on_change(key: str) -> None:
