@@ -13,11 +13,16 @@ from scipy.special import ndtri
 
 from benchmarks.alert_traffic import FIRST_DAY
 from pipeline.analysis.incidents.alerts import findings
-from pipeline.analysis.judge_steps import NO_OFFSETS, shifted
+from pipeline.analysis.judge_steps import shifted
 from pipeline.model.alert import Watched
 from pipeline.model.series import Series
 
 TROUBLE_RATES = (0.3, 0.15, 0.08, 0.05, 0.02)
+# As `judge_steps.offsets`, where no judge has changed.
+NO_OFFSETS = pl.DataFrame(
+    schema={"series": pl.Int32, "judge_order": pl.Int64, "era": pl.Int32}
+    | dict.fromkeys(("offset", "doubt", "era_doubt", "segment_doubt"), pl.Float64)
+)
 
 
 @dataclass(frozen=True)

@@ -13,11 +13,6 @@ from pipeline.analysis.estimates import SUMS
 FEWEST_PAIRS = 10
 # For a step that nobody measured. It is so large that no change across it is ever called.
 UNMEASURED_VARIANCE = 1e12
-# As `offsets`, where no judge has changed.
-NO_OFFSETS = pl.DataFrame(
-    schema={"series": pl.Int32, "judge_order": pl.Int64, "era": pl.Int32}
-    | dict.fromkeys(("offset", "doubt", "era_doubt", "segment_doubt"), pl.Float64)
-)
 
 
 def offsets(versions: pl.DataFrame, steps: pl.DataFrame) -> pl.DataFrame:

@@ -11,7 +11,7 @@ import polars as pl
 from pipeline.analysis.estimates import SUMS
 from pipeline.analysis.incidents.alerts import findings
 from pipeline.analysis.incidents.history import WEEK
-from pipeline.analysis.judge_steps import NO_OFFSETS, offsets, pooled
+from pipeline.analysis.judge_steps import offsets, pooled
 from pipeline.jobs.alert_cache import remembered, remembered_by_day
 from pipeline.model.alert import CONVERSATIONS, COVERAGE, Finding, Place, Watched
 from pipeline.model.series import RETURN_DAYS, Series
@@ -86,8 +86,6 @@ def _watched(view: View) -> list[Watched]:
 
 
 def _judge_offsets(view: View, watched: Sequence[Watched]) -> pl.DataFrame:
-    if view.judges["metric"].is_unique().all():
-        return NO_OFFSETS  # to look for steps would read every verdict
     parts = [view.judge_offsets([one.series for one in watched if not one.choice])]
     for position, one in enumerate(watched):
         if one.choice:

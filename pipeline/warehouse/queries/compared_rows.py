@@ -7,8 +7,7 @@ import polars as pl
 from sqlalchemy import ColumnElement, Integer, Subquery, cast, func, select
 
 from pipeline.model.series import Series
-from pipeline.warehouse.queries.contrasts import Scope, sided
-from pipeline.warehouse.queries.observations import observations
+from pipeline.warehouse.queries.contrasts import Scope, sided_observations
 from pipeline.warehouse.queries.scope import dimension
 from pipeline.warehouse.reader import Warehouse
 from pipeline.warehouse.tables import conversation_facts
@@ -81,8 +80,7 @@ def _pairs(scores: Scores) -> Subquery:
 
 
 def _rows(scores: Scores) -> Subquery:
-    rows = observations([scores.series], scores.scope.filters)
-    return sided(rows, scores.scope, rows.c.score, rows.c.weight).subquery()
+    return sided_observations([scores.series], scores.scope)
 
 
 def _placed(scores: Scores, rows: Subquery) -> list[ColumnElement[bool]]:

@@ -11,6 +11,7 @@ from sqlalchemy import (
     FromClause,
     Integer,
     Select,
+    Subquery,
     cast,
     func,
     literal,
@@ -98,9 +99,7 @@ def rating_cells(
     warehouse: Warehouse, series: Sequence[Series], scope: Scope, keys: Sequence[str]
 ) -> pl.DataFrame:
     """`n` and the ratio sums by position in `series`, judge, side and `keys`."""
-    rows = observations(series, scope.filters)
-    columns = rows.c["series", "judge_order", "score", "weight", "one"]
-    o = sided(rows, replace(scope, filters=Filters()), *columns).subquery().c
+    o = sided_observations(series, scope).c
     groups = o["series", "judge_order", "x", *keys]
     sums = func.sum(o.one).label("n"), *ratio_sums(o.weight * o.score, o.weight)
     return _grouped(warehouse, groups, sums)
@@ -120,6 +119,12 @@ def choice_sources(warehouse: Warehouse, metrics: Sequence[str]) -> pl.DataFrame
         .group_by(_r.metric, _r.source)
         .order_by(_r.source.desc(), _r.metric)
     )
+
+
+def sided_observations(series: Sequence[Series], scope: Scope) -> Subquery:
+    rows = observations(series, scope.filters)
+    columns = rows.c["series", "judge_order", "score", "weight", "one"]
+    return sided(rows, replace(scope, filters=Filters()), *columns).subquery()
 
 
 def sided(table: FromClause, scope: Scope, *columns: ColumnElement[Any]) -> Select[Any]:

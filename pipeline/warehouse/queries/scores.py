@@ -12,7 +12,6 @@ from pipeline.warehouse.queries.observations import (
     is_of_random,
     is_series,
     observations,
-    ratio_sums,
 )
 from pipeline.warehouse.queries.scope import dimension, within
 from pipeline.warehouse.queries.users import Users
@@ -60,19 +59,13 @@ def mean_sums(
         keys.append(
             cast(func.date_trunc(literal_column(f"'{grain}'"), o.day), Date).label("period")
         )
-    each = (
-        select(
-            *keys,
-            func.sum(o.one).label("n"),
-            func.sum(o.weight * score).label("u"),
-            func.sum(o.weight).label("v"),
-        )
-        .group_by(*keys, users.key(o.user_key))
-        .subquery()
-    ).c
-    groups = [each[key.name] for key in keys]
-    query = select(*groups, func.sum(each.n).label("n"), *ratio_sums(each.u, each.v))
-    return users.ungrouped(warehouse.fetch(query.group_by(*groups)))
+    totals = select(
+        *keys,
+        func.sum(o.one).label("n"),
+        func.sum(o.weight * score).label("u"),
+        func.sum(o.weight).label("v"),
+    )
+    return users.sums(warehouse, totals, o.user_key)
 
 
 def daily_sums(warehouse: Warehouse, series: Series, filters: Filters) -> pl.DataFrame:

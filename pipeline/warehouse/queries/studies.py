@@ -11,7 +11,7 @@ from pipeline.model.comparison import Sides
 from pipeline.model.filters import Filters
 from pipeline.model.series import Series
 from pipeline.warehouse.queries.contrasts import side_value
-from pipeline.warehouse.queries.observations import observations, ratio_sums
+from pipeline.warehouse.queries.observations import observations
 from pipeline.warehouse.queries.scope import within
 from pipeline.warehouse.queries.users import Users
 from pipeline.warehouse.reader import Warehouse
@@ -84,17 +84,13 @@ def side_rate_sums(
     value, joins = side_value(rows, rows.c.conversation_id, by)
     week = cast(func.date_trunc(literal_column("'week'"), rows.c.day), Date).label("period")
     keys = [rows.c.series, *[week] * weekly]
-    users = Users.within(warehouse, Filters(*days))
-    each = (
-        select(*keys, func.sum(rows.c.score).label("u"), func.sum(rows.c.weight).label("v"))
-        .add_columns(func.count().label("n"))
-        .where(value == side, *joins)
-        .group_by(*keys, users.key(rows.c.user_key))
-        .subquery()
-    ).c
-    groups = [each[key.name] for key in keys]
-    query = select(*groups, func.sum(each.n).label("n"), *ratio_sums(each.u, each.v))
-    return users.ungrouped(warehouse.fetch(query.group_by(*groups).order_by(*groups)))
+    totals = select(
+        *keys,
+        func.count().label("n"),
+        func.sum(rows.c.score).label("u"),
+        func.sum(rows.c.weight).label("v"),
+    ).where(value == side, *joins)
+    return Users.within(warehouse, Filters(*days)).sums(warehouse, totals, rows.c.user_key)
 
 
 def _luck(text: ColumnElement[Any], seed: int) -> ColumnElement[str]:

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 from typing import Any
 
 import polars as pl
-from sqlalchemy import ColumnElement, literal_column
+from sqlalchemy import ColumnElement, Select, func, literal_column, select
 
 from pipeline.model.filters import Filters
+from pipeline.warehouse.queries.observations import ratio_sums
 from pipeline.warehouse.queries.traffic import conversation_count
 from pipeline.warehouse.reader import Warehouse
 
@@ -24,6 +25,16 @@ class Users:
 
     def key(self, user_key: ColumnElement[Any]) -> ColumnElement[Any]:
         return user_key % literal_column(str(GROUPS)) if self.are_grouped else user_key
+
+    def sums(
+        self, warehouse: Warehouse, totals: Select[Any], user_key: ColumnElement[Any]
+    ) -> pl.DataFrame:
+        """`n` and the ratio sums. `totals` selects its keys, then aggregates `n`, `u` and `v`."""
+        keys = list(totals.selected_columns)[:-3]
+        each = totals.group_by(*keys, self.key(user_key)).subquery().c
+        groups = list(each)[:-3]
+        query = select(*groups, func.sum(each.n).label("n"), *ratio_sums(each.u, each.v))
+        return self.ungrouped(warehouse.fetch(query.group_by(*groups).order_by(*groups)))
 
     def ungrouped(self, sums: pl.DataFrame) -> pl.DataFrame:
         """The ratio sums that single users would give, without bias.
